@@ -1,0 +1,40 @@
+# A library that ships no CMake package.
+function(import_library name header)
+  find_library(${name}_LIBRARY ${name} REQUIRED)
+  find_path(${name}_INCLUDE ${header} REQUIRED)
+  add_library(${name} UNKNOWN IMPORTED)
+  set_target_properties(${name} PROPERTIES
+    IMPORTED_LOCATION ${${name}_LIBRARY} INTERFACE_INCLUDE_DIRECTORIES ${${name}_INCLUDE})
+endfunction()
+
+# Makes a stage's *.words files available to it as `#include "NAME.words.inc"`, a string literal.
+function(embed_word_lists stage)
+  file(GLOB lists CONFIGURE_DEPENDS ${stage}/*.words)
+  foreach(list IN LISTS lists)
+    cmake_path(GET list FILENAME name)
+    file(READ ${list} words)
+    file(CONFIGURE OUTPUT ${stage}/${name}.inc CONTENT "R\"words(@words@)words\"\n" @ONLY)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${list})
+  endforeach()
+  target_include_directories(${stage} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${stage})
+endfunction()
+
+# One folder, one library. STAGES are the stages that it may call; USES are third-party libraries, kept private.
+function(add_stage stage)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "STAGES;USES")
+  file(GLOB sources CONFIGURE_DEPENDS ${stage}/*.cpp)
+  add_library(${stage} STATIC ${sources})
+  target_link_libraries(${stage} PUBLIC ${arg_STAGES} PRIVATE ${arg_USES})
+  if(stage STREQUAL core)
+    target_include_directories(core PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+    target_link_libraries(core PUBLIC nlohmann_json::nlohmann_json Threads::Threads)
+    target_precompile_headers(core PRIVATE <algorithm> <chrono> <expected> <filesystem> <format> <functional> <map>
+      <memory> <optional> <ranges> <set> <span> <string> <unordered_map> <variant> <vector> <nlohmann/json.hpp>)
+  else()
+    target_link_libraries(${stage} PUBLIC core)
+    target_precompile_headers(${stage} REUSE_FROM core)
+  endif()
+  embed_word_lists(${stage})
+  set_property(GLOBAL APPEND_STRING PROPERTY LINK_GRAPH
+    "${stage} $<JOIN:$<TARGET_PROPERTY:${stage},LINK_LIBRARIES>, >\n")
+endfunction()

@@ -1,0 +1,64 @@
+# shellcheck shell=bash
+# Creates the pinned conda-forge environments, outside the checkout, one folder for each version of their file.
+
+cache=${CROSSFOOT_DEV_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/crossfoot-dev}
+
+# conda-forge's DuckDB has no header. DuckDB's own npm package has one, and 1.5 exports all that it declares.
+duckdb_header_package=duckdb@1.4.4
+duckdb_header_sha256=cbe6a827284375c5a646b8f27dbd3a00808ce8738b5bbb49c190cb1e08540281
+
+fail() {
+  printf '%s\n' "$@" >&2
+  exit 2
+}
+
+sha256() {
+  if command -v sha256sum >/dev/null; then sha256sum; else shasum -a 256; fi | cut -d ' ' -f 1
+}
+
+create_environment() {
+  local file=$1 prefix=$2
+  if command -v micromamba >/dev/null; then
+    micromamba create --yes --quiet --prefix "$prefix" --file "$file"
+  elif command -v mamba >/dev/null; then
+    mamba env create --yes --quiet --prefix "$prefix" --file "$file"
+  elif command -v conda >/dev/null; then
+    conda env create --quiet --prefix "$prefix" --file "$file"
+  else
+    fail "Crossfoot builds in a conda-forge environment, and none of micromamba, mamba or conda is on PATH." \
+      "Install one and run this again. micromamba is a single file and needs no root:" \
+      "  https://mamba.readthedocs.io/en/latest/installation/micromamba-installation.html"
+  fi
+}
+
+# Prints the prefix of the environment that FILE describes, creating it first if need be.
+environment_for() {
+  local file=$1 prefix
+  prefix=$cache/$(sha256 <"$file" | cut -c 1-12)
+  if [[ ! -e $prefix/.complete ]]; then
+    echo "Setting up $file in $prefix (once; a few hundred MB to download)" >&2
+    rm -rf "$prefix"
+    mkdir -p "$cache"
+    create_environment "$file" "$prefix" >&2 </dev/null || fail "Could not create the environment from $file."
+    touch "$prefix/.complete"
+  fi
+  echo "$prefix"
+}
+
+install_duckdb_header() {
+  local header=$1/include/duckdb.h scratch
+  [[ -e $header ]] && return
+  scratch=$(mktemp -d)
+  (cd "$scratch" && npm pack --silent "$duckdb_header_package" >/dev/null </dev/null) ||
+    fail "Could not download $duckdb_header_package with npm."
+  tar -xzOf "$scratch"/duckdb-*.tgz package/src/duckdb/src/include/duckdb.h >"$scratch/duckdb.h"
+  [[ $(sha256 <"$scratch/duckdb.h") == "$duckdb_header_sha256" ]] || fail "duckdb.h does not match its checksum."
+  mv "$scratch/duckdb.h" "$header"
+  rm -rf "$scratch"
+}
+
+enter_build_environment() {
+  CROSSFOOT_PREFIX=$(environment_for environment.yml)
+  export CROSSFOOT_PREFIX PATH=$CROSSFOOT_PREFIX/bin:$PATH
+  install_duckdb_header "$CROSSFOOT_PREFIX"
+}

@@ -1,0 +1,8 @@
+name: crossfoot-lint
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - clang-tools=22.1.0
+  - clang-22=22.1.0
+  - shellcheck=0.11.0

@@ -1,0 +1,38 @@
+#!/usr/bin/env bash
+# Called by ./dev as `lint.sh lint|format STAMPS`. A file that passed clang-tidy leaves a stamp named after all that
+# the verdict depends on: the file, the project headers that it includes, the checks and the pinned tools.
+set -euo pipefail
+# shellcheck source=scripts/environment.sh
+source scripts/environment.sh
+
+sources() {
+  find src tests -name '*.cpp' -o -name '*.h' | sort
+}
+
+tidy() {
+  local stamps=$1 file=$2 stamp
+  stamp=$stamps/$(
+    g++ -std=c++23 -MM -MG -nostdinc -nostdinc++ -Isrc -Itests "$file" | tr ' ' '\n' | grep -E '^(src|tests)/' |
+      xargs cat .clang-tidy tests/.clang-tidy CMakeLists.txt environment.yml scripts/lint-tools.yml | sha256
+  )
+  [[ -e $stamp ]] && return
+  local report
+  if ! report=$(clang-tidy --quiet -p build/lint --extra-arg="--gcc-toolchain=$CROSSFOOT_PREFIX" \
+    --extra-arg="--sysroot=$(g++ -print-sysroot)" --extra-arg="--target=$(g++ -dumpmachine)" "$file" 2>&1); then
+    echo "$report"
+    return 1
+  fi
+  touch "$stamp"
+}
+
+case $1 in
+  format) sources | xargs clang-format -i ;;
+  tidy) tidy "$2" "$3" ;;
+  lint)
+    sources | xargs clang-format --dry-run --Werror
+    shellcheck --external-sources dev .ci/run scripts/*.sh
+    mkdir -p "$2"
+    sources | grep '\.cpp$' | xargs -n 1 -P "$(getconf _NPROCESSORS_ONLN)" "$0" tidy "$2"
+    echo "lint: clean"
+    ;;
+esac

@@ -1,0 +1,22 @@
+# The link graph is the trust boundary: see docs/architecture.md. tests/boundary_test.cpp asserts it.
+add_stage(core USES ICU::uc OpenSSL::Crypto)
+add_stage(catalog)
+add_stage(plan STAGES catalog)
+add_stage(language STAGES plan)
+add_stage(answer STAGES plan)
+add_stage(sql)
+add_stage(backend STAGES sql USES duckdb)
+add_stage(ingest STAGES catalog backend USES ICU::i18n ICU::uc SQLite3::SQLite3 ZLIB::ZLIB pugixml::pugixml zip)
+add_stage(gateway STAGES plan backend)
+add_stage(store USES SQLite3::SQLite3)
+add_stage(workflow STAGES language answer ingest gateway store)
+add_stage(tools STAGES workflow)
+add_stage(cli STAGES tools USES CLI11::CLI11)
+
+# CLI11 runs once at start and takes half a minute to optimise.
+set_source_files_properties(cli/arguments.cpp PROPERTIES
+  COMPILE_OPTIONS -O0 COMPILE_DEFINITIONS CROSSFOOT_VERSION="${PROJECT_VERSION}" SKIP_PRECOMPILE_HEADERS ON)
+
+add_executable(crossfoot main.cpp)
+target_link_libraries(crossfoot PRIVATE cli)
+set_target_properties(crossfoot PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR})

@@ -1,0 +1,56 @@
+#include "catalog/model.h"
+
+#include <algorithm>
+#include <cassert>
+
+#include "core/enums.h"
+#include "core/sha256.h"
+
+namespace crossfoot::catalog {
+
+void Model::seal() {
+  field_positions.clear();
+  Sha256 meaning;
+  for (const Entity& e : entities)
+    meaning.add(fmt("entity {} {} {} {}\n", e.id, e.key, e.event_time, e.dates_children));
+  for (const Field& f : fields) {
+    field_positions.emplace(f.id, &f - fields.data());
+    meaning.add(fmt("field {} {} {} {} {} {}\n", f.id, name_of(f.type), name_of(f.role), name_of(f.personal),
+                    name_of(f.unit), f.currency_field));
+  }
+  for (const Join& j : joins) meaning.add(fmt("join {} {} {}\n", j.from, j.to, j.sums_up_detours));
+  for (const auto& [subject, choice] : settings) meaning.add(fmt("setting {} {}\n", subject, choice));
+  version = meaning.finish();
+}
+
+const Entity* Model::find_entity(std::string_view id) const {
+  const auto found = std::ranges::find(entities, id, &Entity::id);
+  return found == entities.end() ? nullptr : &*found;
+}
+
+const Field* Model::find_field(std::string_view id) const {
+  const auto found = field_positions.find(id);
+  return found == field_positions.end() ? nullptr : &fields[found->second];
+}
+
+const Entity& Model::entity(std::string_view id) const {
+  const Entity* found = find_entity(id);
+  assert(found != nullptr);
+  return *found;
+}
+
+const Field& Model::field(std::string_view id) const {
+  const Field* found = find_field(id);
+  assert(found != nullptr);
+  return *found;
+}
+
+std::vector<const Field*> Model::fields_of(std::string_view entity_id) const {
+  std::vector<const Field*> own;
+  for (const Field& f : fields) {
+    if (f.entity == entity_id && !f.hidden) own.push_back(&f);
+  }
+  return own;
+}
+
+}  // namespace crossfoot::catalog

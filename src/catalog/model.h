@@ -1,0 +1,143 @@
+// The semantic model as plain data. Ingest fills it in; after that it is shared and never changes.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/text.h"
+#include "core/value.h"
+
+namespace crossfoot::catalog {
+
+enum class Type { boolean, integer, decimal, real, text, date, timestamp };
+enum class Role { identifier, dimension, additive, non_additive, time, flag, free_text };
+// A person's name may be ranked under a pseudonym; a detail may not be used at all.
+enum class Personal { no, name, detail };
+enum class Unit { none, currency, percent };
+
+constexpr auto enum_names(Type /*tag*/) {
+  return std::to_array<std::string_view>({"boolean", "integer", "decimal", "real", "text", "date", "timestamp"});
+}
+constexpr auto enum_names(Role /*tag*/) {
+  return std::to_array<std::string_view>(
+      {"identifier", "dimension", "additive", "non_additive", "time", "flag", "free_text"});
+}
+constexpr auto enum_names(Personal /*tag*/) { return std::to_array<std::string_view>({"no", "name", "detail"}); }
+constexpr auto enum_names(Unit /*tag*/) { return std::to_array<std::string_view>({"", "currency", "percent"}); }
+
+// Choices that wording cannot settle, by the id of the field or entity that they concern.
+using Settings = std::map<std::string, std::string>;
+
+// Something that the file leaves open. Plans that touch it are refused until a setting decides.
+struct OpenChoice {
+  struct Alternative {
+    std::string value;
+    std::string label;
+  };
+  std::string subject;  // the key of its setting
+  std::string kind;     // a setting of this name decides every choice of the kind
+  std::string question;
+  std::vector<Alternative> alternatives;
+};
+
+// Cells that could not be read as their column's type, and so count as missing.
+struct Misfits {
+  std::int64_t count = 0;
+  Strings places;  // the first few: "line 7"
+  Strings texts;   // what stood there
+};
+
+struct Field {
+  std::string id;  // entity.column
+  std::string entity;
+  std::string column;   // in the database
+  std::string heading;  // as the source wrote it
+  std::string name;     // as it is spoken
+  Strings aliases;
+  Type type = Type::text;
+  Role role = Role::dimension;
+  bool role_is_guess = false;  // a number whose name does not say whether it adds up
+  Personal personal = Personal::no;
+  bool hidden = false;  // made by ingest, to join on
+  Unit unit = Unit::none;
+  std::string currency_sign;
+  std::string currency_field;  // set where amounts are in several currencies
+
+  std::optional<Grain> finest_grain;  // of dates that stand for whole months, quarters or years
+  bool is_empty = false;
+  std::int64_t nulls = 0;
+  std::int64_t distinct = 0;  // an estimate, above the size of the label index
+  bool unique = false;        // among the values that are present
+  Value min;                  // numbers and times only
+  Value max;
+  Strings labels;       // every text value, or none if there are too many
+  Strings label_order;  // for month and weekday names
+  Strings void_labels;  // statuses that say cancelled, returned or the like
+
+  std::optional<OpenChoice> open;
+  Misfits misfits;
+
+  [[nodiscard]] bool is_number() const { return type == Type::integer || type == Type::decimal || type == Type::real; }
+  [[nodiscard]] bool is_date() const { return type == Type::date || type == Type::timestamp; }
+  [[nodiscard]] bool is_measure() const { return role == Role::additive || role == Role::non_additive; }
+  [[nodiscard]] bool is_year() const { return role == Role::time && type == Type::integer; }
+};
+
+struct Entity {
+  std::string id;    // also its table in the database
+  std::string name;  // spoken, singular
+  std::int64_t rows = 0;
+  std::string key;              // a unique field with no gaps, if there is one
+  Strings label_fields;         // what names one row to a reader
+  std::string event_time;       // its evident date, if there is one
+  bool dates_children = false;  // rows that point here happened at that time too, as an order's items do
+  std::optional<OpenChoice> open;
+  Strings changes;  // everything that was done in reading it
+  Strings caveats;  // those of them that every answer repeats
+};
+
+// Many to one: `to` is unique in its entity. The id of a join is its `from`.
+struct Join {
+  std::string from;
+  std::string to;
+  bool declared = false;
+  bool sums_up_detours = false;  // every longer route between the two entities reaches the same rows
+};
+
+struct Model {
+  std::vector<Entity> entities;
+  std::vector<Field> fields;
+  std::vector<Join> joins;
+  Strings skipped;          // files and sheets that hold no table, with the reason
+  Settings settings;        // those that took effect
+  std::string version;      // changes when the meaning of a plan would
+  std::string fingerprint;  // changes when the data does
+
+  // Call once the vectors are complete; look-ups need it.
+  void seal();
+  [[nodiscard]] const Entity* find_entity(std::string_view id) const;
+  [[nodiscard]] const Field* find_field(std::string_view id) const;
+  // The id must exist.
+  [[nodiscard]] const Entity& entity(std::string_view id) const;
+  [[nodiscard]] const Field& field(std::string_view id) const;
+  [[nodiscard]] std::vector<const Field*> fields_of(std::string_view entity_id) const;
+
+  std::map<std::string, std::size_t, std::less<>> field_positions;
+};
+
+// What the caller may see. It comes from the adapter, never from a question or a plan.
+struct Policy {
+  bool show_personal = false;
+
+  [[nodiscard]] bool denies(const Field& field) const { return field.personal != Personal::no && !show_personal; }
+};
+
+// Columns with at most this many text values have them in `labels`.
+constexpr std::int64_t max_indexed_labels = 5000;
+
+}  // namespace crossfoot::catalog

@@ -1,0 +1,22 @@
+// JSON by name only: a file that looks inside one includes <nlohmann/json.hpp> itself.
+#pragma once
+
+#include <nlohmann/json_fwd.hpp>
+#include <string>
+#include <string_view>
+
+#include "core/error.h"
+#include "core/value.h"
+
+namespace crossfoot {
+
+using Json = nlohmann::ordered_json;
+
+// Refuses text nested more deeply than anything that Crossfoot writes.
+Result<Json> parse_json(std::string_view text);
+// Invalid UTF-8 is replaced. An indent of -1 gives one line.
+std::string json_text(const Json& json, int indent = -1);
+Json to_json(const Value& value);
+Json to_json(const Row& row);
+
+}  // namespace crossfoot

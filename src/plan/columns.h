@@ -1,0 +1,30 @@
+// The columns of a valid call's result: its breakdowns, then its measures.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "catalog/model.h"
+#include "plan/plan.h"
+
+namespace crossfoot::plan {
+
+struct Column {
+  std::string name;
+  bool is_measure = false;
+  catalog::Unit unit = catalog::Unit::none;
+  std::string currency_sign;
+  std::optional<Grain> grain;
+  bool is_quantity = false;  // written with thousands separators, unlike a year or an id
+  bool operator==(const Column&) const = default;
+};
+
+std::vector<Column> columns_of(const Call& call, const catalog::Model& model);
+
+// "average", "standard deviation of": what stands before the field's name.
+std::string function_words(const Aggregate& aggregate);
+// "weekday", "month of year".
+std::string part_words(DatePart part);
+
+}  // namespace crossfoot::plan

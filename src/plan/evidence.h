@@ -1,0 +1,78 @@
+// What running a plan gives back, and the two interfaces through which the stages above reach data.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/cancellation.h"
+#include "core/error.h"
+#include "plan/validator.h"
+
+namespace crossfoot::plan {
+
+// One aggregate over some rows, with what it is made of.
+struct Parts {
+  Value figure;
+  std::int64_t rows = 0;
+  std::int64_t values = 0;  // rows in which the field is present
+  Value total;              // of the field, for a sum or a mean
+};
+
+struct Group {
+  Row labels;
+  Row figures;               // one for each measure
+  std::vector<Parts> parts;  // one for each of aggregates_of(call)
+};
+
+// The groups that a ranking, a threshold or the row limit left out.
+struct Remainder {
+  std::int64_t groups = 0;
+  std::int64_t over_limit = 0;  // those of them that were asked for
+  std::vector<Parts> parts;     // added up; the figure of a minimum or maximum is the extreme one
+  Row least;                    // for each measure, among the groups that can be ranked
+  Row greatest;
+};
+
+// An aggregate over its own table, with no breakdown and no join. A median or a spread has no figure here.
+struct Control {
+  Parts parts;
+  Value least;  // of the field, for those and for floating-point sums
+  Value greatest;
+};
+
+struct Query {
+  std::string purpose;
+  std::string sql;
+  Row parameters;
+};
+
+struct Evidence {
+  std::vector<Group> groups;
+  Remainder remainder;
+  std::vector<Control> controls;  // one for each of aggregates_of(call)
+  std::vector<Query> queries;
+  std::int64_t compile_us = 0;
+  std::int64_t execute_us = 0;
+};
+
+// Safe to call from several threads.
+class PlanRunner {
+ public:
+  virtual ~PlanRunner() = default;
+  // The statements that `run` would send, through the guard.
+  [[nodiscard]] virtual Result<std::vector<Query>> compile(const ApprovedPlan& plan) const = 0;
+  [[nodiscard]] virtual Result<Evidence> run(const ApprovedPlan& plan, const Cancellation& cancellation) const = 0;
+};
+
+// Finds a value of a text field that has too many to index. Safe to call from several threads.
+class ValueLookup {
+ public:
+  virtual ~ValueLookup() = default;
+  // As the data spells it. Empty if no row has it, in any case of letters, or if the caller may not see the field.
+  [[nodiscard]] virtual std::optional<std::string> find(std::string_view field_id, std::string_view text) const = 0;
+};
+
+}  // namespace crossfoot::plan

@@ -1,0 +1,231 @@
+#include "plan/normal_form.h"
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "core/sha256.h"
+#include "plan/binding.h"
+#include "plan/plan_json.h"
+#include "plan/walk.h"
+
+namespace crossfoot::plan {
+namespace {
+
+Value plain(const Value& value) {
+  const auto* number = std::get_if<Decimal>(&value);
+  return number != nullptr ? number->without_trailing_zeros() : value;
+}
+
+template <class T, class Key = std::identity>
+void sort_without_repeats(std::vector<T>& items, Key key = {}) {
+  if (items.size() < 2) return;
+  std::ranges::sort(items, std::less<>(), key);
+  items.erase(std::ranges::unique(items).begin(), items.end());
+}
+
+Condition normal_set(InSet set) {
+  std::ranges::transform(set.values, set.values.begin(), plain);
+  sort_without_repeats(set.values);
+  return {std::move(set)};
+}
+
+template <class Test>
+std::pair<const Test*, const Test*> on_same_field(const Condition& a, const Condition& b) {
+  const auto* left = std::get_if<Test>(&a.node);
+  const auto* right = std::get_if<Test>(&b.node);
+  if (left == nullptr || right == nullptr || left->field != right->field) return {};
+  return {left, right};
+}
+
+// Each of these gives the one test that says what two say together, if there is one.
+std::optional<Condition> merged(const AnyOf& /*tag*/, const Condition& a, const Condition& b) {
+  if (const auto [left, right] = on_same_field<InSet>(a, b); left != nullptr) {
+    InSet both = *left;
+    both.values.append_range(right->values);
+    return normal_set(std::move(both));
+  }
+  const auto [left, right] = on_same_field<InPeriod>(a, b);
+  if (left == nullptr) return std::nullopt;
+  const auto ends_before = [](const InPeriod* x, const InPeriod* y) {
+    return x->until && y->from && *x->until < *y->from;
+  };
+  const InPeriod both{left->field, std::min(left->from, right->from),
+                      left->until && right->until ? std::max(left->until, right->until) : std::nullopt};
+  if (ends_before(left, right) || ends_before(right, left) || (!both.from && !both.until)) return std::nullopt;
+  return Condition{both};
+}
+
+std::optional<Condition> merged(const AllOf& /*tag*/, const Condition& a, const Condition& b) {
+  if (std::holds_alternative<Not>(a.node) && std::holds_alternative<Not>(b.node)) {
+    const auto either = merged(AnyOf{}, *std::get<Not>(a.node).part, *std::get<Not>(b.node).part);
+    return either.transform([](const Condition& part) { return Condition{Not{part}}; });
+  }
+  const auto [left, right] = on_same_field<InPeriod>(a, b);
+  if (left == nullptr) return std::nullopt;
+  const InPeriod both{
+      left->field, std::max(left->from, right->from),
+      left->until && right->until ? std::min(left->until, right->until) : std::max(left->until, right->until)};
+  if (both.from && both.until && *both.from >= *both.until) return std::nullopt;
+  return Condition{both};
+}
+
+template <class Junction>
+void absorb(Junction& junction, Condition part) {
+  if (auto* nested = std::get_if<Junction>(&part.node)) {
+    for (Condition& inner : nested->parts) absorb(junction, std::move(inner));
+    return;
+  }
+  for (auto earlier = junction.parts.begin(); earlier != junction.parts.end(); ++earlier) {
+    if (auto both = merged(junction, *earlier, part)) {
+      junction.parts.erase(earlier);
+      return absorb(junction, std::move(*both));
+    }
+  }
+  junction.parts.push_back(std::move(part));
+}
+
+template <class Junction>
+Condition normal_junction(const Junction& written) {
+  Junction junction;
+  for (const Condition& part : written.parts) absorb(junction, normal_form(part));
+  sort_without_repeats(junction.parts, canonical_text);
+  return junction.parts.size() == 1 ? junction.parts.front() : Condition{std::move(junction)};
+}
+
+// Gives a reference its one spelling, as seen from each of `entities`.
+class References {
+ public:
+  References(const catalog::Model& model, Strings entities) : model_(model), entities_(std::move(entities)) {}
+
+  void operator()(FieldRef& ref) const {
+    const auto same_for_all = [&](const FieldRef& other) {
+      return std::ranges::all_of(entities_, [&](const std::string& entity) {
+        const BoundField meant = bind_field(model_, entity, ref).value();
+        const auto candidate = bind_field(model_, entity, other);
+        return candidate && candidate->field == meant.field && candidate->route == meant.route;
+      });
+    };
+    if (ref.id != event_time_id && ref.via.empty()) return;
+    const BoundField first = bind_field(model_, entities_.front(), ref).value();
+    Strings vias{""};
+    for (const catalog::Join* join : first.route) vias.push_back(join->from);
+    for (const std::string& via : vias) {
+      if (const FieldRef simpler{first.field->id, via}; same_for_all(simpler)) {
+        ref = simpler;
+        return;
+      }
+    }
+  }
+
+  [[nodiscard]] Condition in(const Condition& condition) const {
+    Condition copy = condition;
+    match(copy.node, [&](auto& node) {
+      if constexpr (requires { node.parts; }) {
+        for (Condition& part : node.parts) part = in(part);
+      } else if constexpr (requires { node.part; }) {
+        node.part = in(*node.part);
+      } else if constexpr (requires { node.rows; }) {
+        node.where = References(model_, {node.rows}).in(*node.where);
+      } else {
+        (*this)(node.field);
+      }
+    });
+    return copy;
+  }
+
+ private:
+  const catalog::Model& model_;
+  Strings entities_;
+};
+
+Measure normal_measure(Measure measure, const catalog::Model& model) {
+  if (auto* arithmetic = std::get_if<Arithmetic>(&measure.node)) {
+    arithmetic->left = normal_measure(*arithmetic->left, model);
+    arithmetic->right = normal_measure(*arithmetic->right, model);
+  }
+  if (auto* aggregate = std::get_if<Aggregate>(&measure.node)) {
+    const References references(model, {aggregate->entity});
+    aggregate->where = normal_form(references.in(aggregate->where));
+    if (aggregate->field) references(*aggregate->field);
+    if (aggregate->percentile == 50) aggregate->function = Function::median, aggregate->percentile.reset();
+    if (is_count(aggregate->function) && aggregate->field == FieldRef{model.entity(aggregate->entity).key}) {
+      aggregate->function = Function::count;
+      aggregate->field.reset();
+    }
+  }
+  return measure;
+}
+
+Call normal_call(Call call, const Condition& scope, const catalog::Model& model) {
+  Strings entities;
+  for (const Aggregate* aggregate : aggregates_of(call)) entities.push_back(aggregate->entity);
+  const References references(model, entities);
+  call.where = all_of(call.where, scope);
+  call.where = normal_form(references.in(call.where));
+  for (Breakdown& breakdown : call.breakdowns) references(breakdown.field);
+  for (Measure& measure : call.measures) measure = normal_measure(measure, model);
+  for (Threshold& threshold : call.having) threshold.value = plain(threshold.value);
+  sort_without_repeats(call.having, [](const Threshold& t) { return std::tie(t.measure, t.comparator, t.value); });
+  if (call.top) sort_without_repeats(call.top->per);
+  if (call.breakdowns.empty() || call.order == default_order(call, model)) call.order.clear();
+  return call;
+}
+
+}  // namespace
+
+Condition normal_form(const Condition& condition) {
+  return match(
+      condition.node, [](const AllOf& all) { return normal_junction(all); },
+      [](const AnyOf& any) { return normal_junction(any); },
+      [](const Not& negation) {
+        const Condition part = normal_form(*negation.part);
+        if (const auto* inner = std::get_if<Not>(&part.node)) return *inner->part;
+        return Condition{Not{part}};
+      },
+      [](const Compare& test) {
+        if (test.comparator == Comparator::equal) return normal_set({test.field, {test.value}});
+        return Condition{Compare{test.field, test.comparator, plain(test.value)}};
+      },
+      [](const InSet& set) { return normal_set(set); },
+      [](const TextMatch& test) { return Condition{TextMatch{test.field, test.test, lowercase(test.text)}}; },
+      [](const HasRelated& test) { return Condition{HasRelated{test.owner, test.rows, normal_form(*test.where)}}; },
+      [&](const InPeriod&) { return condition; }, [&](const IsMissing&) { return condition; },
+      [&](const CompareToCall&) { return condition; }, [&](const InCall&) { return condition; });
+}
+
+Plan normal_form(const Plan& plan, const catalog::Model& model) {
+  Plan normal{{}, {}, plan.limits};
+  for (const Call& call : plan.calls) {
+    normal.calls.push_back(normal_call(call, plan.scope, model));
+    normal.calls.back().id = fmt("q{}", normal.calls.size());
+  }
+  return normal;
+}
+
+std::string digest(const Plan& plan, const catalog::Model& model) {
+  return sha256(json_text(to_json(plan)) + "\n" + model.version);
+}
+
+Shape shape_of(const Call& call) {
+  if (call.breakdowns.empty()) return Shape::scalar;
+  return std::ranges::any_of(call.breakdowns, is_by<ByGrain>) ? Shape::series : Shape::breakdown;
+}
+
+std::vector<Sort> default_order(const Call& call, const catalog::Model& model) {
+  std::vector<Sort> order;
+  if (call.top) {
+    for (const std::int64_t per : call.top->per) order.push_back({Target::breakdown, per, Direction::ascending});
+    order.push_back({Target::measure, call.top->measure, call.top->direction});
+    return order;
+  }
+  const auto has_own_order = [&](const Breakdown& breakdown) {
+    const catalog::Field& field = field_of(model, call, breakdown.field);
+    return field.role == catalog::Role::time || !field.label_order.empty() ||
+           (field.is_number() && field.role != catalog::Role::identifier);
+  };
+  const bool by_labels = std::ranges::any_of(call.breakdowns, has_own_order);
+  return {by_labels ? Sort{Target::breakdown, 0, Direction::ascending}
+                    : Sort{Target::measure, 0, Direction::descending}};
+}
+
+}  // namespace crossfoot::plan
