@@ -1,0 +1,138 @@
+#include "backend/workbench.h"
+
+#include "backend/duckdb_backend.h"
+#include "backend/watch.h"
+#include "core/text.h"
+
+namespace crossfoot::backend {
+namespace {
+
+LogicalType logical_type(Storage storage, int scale = 0) {
+  constexpr auto types =
+      std::to_array({DUCKDB_TYPE_BOOLEAN, DUCKDB_TYPE_BIGINT, DUCKDB_TYPE_DECIMAL, DUCKDB_TYPE_DOUBLE,
+                     DUCKDB_TYPE_VARCHAR, DUCKDB_TYPE_DATE, DUCKDB_TYPE_TIMESTAMP});
+  return LogicalType(storage == Storage::decimal
+                         ? duckdb_create_decimal_type(18, static_cast<std::uint8_t>(scale))
+                         : duckdb_create_logical_type(types.at(static_cast<std::size_t>(storage))));
+}
+
+void convert_chunk(duckdb_function_info info, duckdb_data_chunk input, duckdb_vector output) {
+  const auto& conversion = *static_cast<const Conversion*>(duckdb_scalar_function_get_extra_info(info));
+  std::vector<ColumnView> columns;
+  for (idx_t i = 0; i < duckdb_data_chunk_get_column_count(input); ++i) columns.emplace_back(input, i);
+  std::vector<std::string_view> cells(columns.size());
+  void* data = duckdb_vector_get_data(output);
+  for (idx_t row = 0, rows = duckdb_data_chunk_get_size(input); row < rows; ++row) {
+    for (std::size_t i = 0; i < cells.size(); ++i) cells[i] = columns[i].text(row);
+    match(
+        conversion.convert(cells),
+        [&](Null) {
+          duckdb_vector_ensure_validity_writable(output);
+          duckdb_validity_set_row_invalid(duckdb_vector_get_validity(output), row);
+        },
+        [&](bool flag) { static_cast<bool*>(data)[row] = flag; },
+        [&](const Decimal& number) { static_cast<std::int64_t*>(data)[row] = static_cast<std::int64_t>(number.units); },
+        [&](double real) { static_cast<double*>(data)[row] = real; },
+        [&](const std::string& text) {
+          duckdb_vector_assign_string_element_len(output, row, text.data(), text.size());
+        },
+        [&](Date date) { static_cast<std::int32_t*>(data)[row] = date.days; },
+        [&](Timestamp moment) { static_cast<std::int64_t*>(data)[row] = moment.micros; });
+  }
+}
+
+}  // namespace
+
+Workbench::Workbench(std::unique_ptr<Session> session) : session_(std::move(session)) {}
+Workbench::Workbench(Workbench&&) noexcept = default;
+Workbench::~Workbench() = default;
+
+Result<Workbench> Workbench::open(const std::filesystem::path& spill, const std::string& memory_limit) {
+  Owned<duckdb_config, duckdb_destroy_config> config;
+  duckdb_create_config(config.address());
+  duckdb_set_config(config, "temp_directory", spill.c_str());
+  for (const char* feature :
+       {"autoinstall_known_extensions", "autoload_known_extensions", "allow_community_extensions"}) {
+    duckdb_set_config(config, feature, "false");
+  }
+  if (!memory_limit.empty() && duckdb_set_config(config, "memory_limit", memory_limit.c_str()) != DuckDBSuccess) {
+    return fail(ErrorCode::bad_call, fmt("\"{}\" is not a memory limit such as 4GB.", memory_limit));
+  }
+  auto database = std::make_shared<Database>();
+  char* reason = nullptr;
+  if (duckdb_open_ext(nullptr, database->address(), config, &reason) != DuckDBSuccess) {
+    const std::unique_ptr<char, decltype(&duckdb_free)> owned(reason, duckdb_free);
+    return fail(ErrorCode::query_failed, reason);
+  }
+  return Workbench(std::make_unique<Session>(std::move(database)));
+}
+
+Result<Table> Workbench::query(const std::string& text, const Row& parameters) {
+  return session_->query(text, parameters);
+}
+
+Result<Table> Workbench::query_reporting(const std::string& text, const std::function<void(double)>& report) {
+  TRY(query("SET enable_progress_bar = true"));
+  TRY(query("SET enable_progress_bar_print = false"));
+  const Watch watch(std::chrono::milliseconds(200), [&] {
+    const double percentage = duckdb_query_progress(session_->connection()).percentage;
+    if (percentage >= 0) report(percentage / 100);
+  });
+  return query(text);
+}
+
+Result<> Workbench::for_each_row(const std::string& text, const std::function<bool(Cells)>& read) {
+  std::vector<std::string_view> cells;
+  return session_->stream(text, [&](std::span<const ColumnView> columns, idx_t rows) {
+    cells.resize(columns.size());
+    for (idx_t row = 0; row < rows; ++row) {
+      for (std::size_t i = 0; i < cells.size(); ++i) cells[i] = columns[i].text(row);
+      if (!read(cells)) return false;
+    }
+    return true;
+  });
+}
+
+Result<> Workbench::append(const std::string& table,
+                           const std::function<Result<>(const std::function<void(Cells)>&)>& produce) {
+  Owned<duckdb_appender, duckdb_appender_destroy> appender;
+  bool failed =
+      duckdb_appender_create(session_->connection(), nullptr, table.c_str(), appender.address()) != DuckDBSuccess;
+  TRY(produce([&](Cells cells) {
+    for (const std::string_view cell : cells) {
+      failed =
+          failed || (cell.empty() ? duckdb_append_null(appender)
+                                  : duckdb_append_varchar_length(appender, cell.data(), cell.size())) != DuckDBSuccess;
+    }
+    failed = failed || duckdb_appender_end_row(appender) != DuckDBSuccess;
+  }));
+  if (!failed && duckdb_appender_flush(appender) == DuckDBSuccess) return {};
+  const char* reason = duckdb_appender_error(appender);
+  return fail(ErrorCode::query_failed, reason != nullptr ? reason : "DuckDB could not store a row.");
+}
+
+std::string Workbench::define(std::size_t arity, Conversion conversion) {
+  std::string name = fmt("crossfoot_read_{}", ++functions_);
+  const Owned<duckdb_scalar_function, duckdb_destroy_scalar_function> function(duckdb_create_scalar_function());
+  duckdb_scalar_function_set_name(function, name.c_str());
+  for (std::size_t i = 0; i < arity; ++i) duckdb_scalar_function_add_parameter(function, logical_type(Storage::text));
+  duckdb_scalar_function_set_return_type(function, logical_type(conversion.storage, conversion.scale));
+  duckdb_scalar_function_set_special_handling(function);
+  // Conversions count what they see, so each row must pass through exactly once.
+  duckdb_scalar_function_set_volatile(function);
+  duckdb_scalar_function_set_extra_info(function, new Conversion(std::move(conversion)),
+                                        [](void* owned) { delete static_cast<Conversion*>(owned); });
+  duckdb_scalar_function_set_function(function, convert_chunk);
+  duckdb_register_scalar_function(session_->connection(), function);
+  return name;
+}
+
+Result<std::unique_ptr<Backend>> Workbench::seal() && {
+  TRY(query("SET enable_external_access = false"));
+  TRY(query("SET lock_configuration = true"));
+  return duckdb_backend(std::exchange(session_, nullptr)->database());
+}
+
+std::string quoted_text(std::string_view text) { return '\'' + replaced(std::string(text), "'", "''") + '\''; }
+
+}  // namespace crossfoot::backend

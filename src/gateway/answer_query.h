@@ -1,0 +1,30 @@
+// A plan's SQL: its groups, in order, with those that a ranking, a threshold or the row limit leaves out summed up
+// in one last row.
+#pragma once
+
+#include <optional>
+
+#include "gateway/groups_query.h"
+
+namespace crossfoot::gateway {
+
+struct RemainderColumns {
+  std::size_t groups;  // null in the rows of the groups that are kept
+  std::size_t over_limit;
+  std::vector<PartsOf<std::size_t>> parts;
+  std::vector<std::size_t> least;
+  std::vector<std::size_t> greatest;
+};
+
+struct AnswerQuery {
+  sql::Query query;
+  GroupColumns columns;
+  std::optional<RemainderColumns> remainder;
+};
+
+AnswerQuery compile_answer(const plan::ApprovedPlan& plan);
+
+// Fills in the groups and the remainder.
+void read_answer(const plan::ApprovedPlan& plan, const AnswerQuery& query, const Table& rows, plan::Evidence& evidence);
+
+}  // namespace crossfoot::gateway

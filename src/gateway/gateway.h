@@ -1,0 +1,35 @@
+// The one road from a plan to the database: compile, guard, run, read. Safe to use from several threads.
+#pragma once
+
+#include <chrono>
+#include <memory>
+
+#include "backend/backend.h"
+#include "plan/evidence.h"
+
+namespace crossfoot::gateway {
+
+class Gateway final : public plan::PlanRunner, public plan::ValueLookup {
+ public:
+  Gateway(std::shared_ptr<const backend::Backend> backend, std::shared_ptr<const catalog::Model> model,
+          catalog::Policy policy, std::chrono::milliseconds time_limit);
+
+  [[nodiscard]] Result<std::vector<plan::Query>> compile(const plan::ApprovedPlan& plan) const override;
+  [[nodiscard]] Result<plan::Evidence> run(const plan::ApprovedPlan& plan,
+                                           const Cancellation& cancellation) const override;
+  [[nodiscard]] std::optional<std::string> find(std::string_view field_id, std::string_view text) const override;
+
+ private:
+  struct Compiled;
+
+  [[nodiscard]] Result<Compiled> prepare(const plan::ApprovedPlan& plan) const;
+  [[nodiscard]] Result<sql::GuardedStatement> guarded(const sql::Query& query) const;
+
+  std::shared_ptr<const backend::Backend> backend_;
+  std::shared_ptr<const catalog::Model> model_;
+  catalog::Policy policy_;
+  std::chrono::milliseconds time_limit_;
+  sql::TableNames tables_;
+};
+
+}  // namespace crossfoot::gateway

@@ -1,0 +1,196 @@
+#include "gateway/scope.h"
+
+#include "plan/walk.h"
+
+namespace crossfoot::gateway {
+namespace {
+
+using sql::Expr;
+using sql::Op;
+
+template <class Enum>
+Op op_from(Op first, Enum offset) {
+  return static_cast<Op>(static_cast<int>(first) + static_cast<int>(offset));
+}
+
+static_assert(static_cast<int>(Op::greater) - static_cast<int>(Op::less) ==
+              static_cast<int>(plan::Comparator::greater));
+static_assert(static_cast<int>(Op::ends_with) - static_cast<int>(Op::contains) ==
+              static_cast<int>(plan::TextTest::ends_with));
+static_assert(static_cast<int>(Op::start_of_year) - static_cast<int>(Op::start_of_day) ==
+              static_cast<int>(Grain::year));
+static_assert(static_cast<int>(Op::quarter_of_year) - static_cast<int>(Op::hour) ==
+              static_cast<int>(plan::DatePart::quarter_of_year));
+
+Expr in_set(const Expr& value, const Row& members) {
+  std::vector<Expr> operands{value};
+  for (const Value& member : members) operands.push_back(sql::parameter(member));
+  return sql::apply(members.size() == 1 ? Op::equal : Op::in_list, std::move(operands));
+}
+
+Expr in_period(const Expr& time, const plan::InPeriod& period) {
+  std::vector<Expr> bounds;
+  if (period.from) bounds.push_back(sql::apply(Op::at_least, {time, sql::parameter(*period.from)}));
+  if (period.until) bounds.push_back(sql::apply(Op::less, {time, sql::parameter(*period.until)}));
+  return junction(Op::all_of, std::move(bounds));
+}
+
+}  // namespace
+
+Op op_for(plan::Comparator comparator) { return op_from(Op::less, comparator); }
+
+Expr junction(Op op, std::vector<Expr> terms) {
+  return terms.size() == 1 ? terms.front() : sql::apply(op, std::move(terms));
+}
+
+Scope::Scope(const catalog::Model& model, std::string entity, Reach reach)
+    : model_(model),
+      entity_(std::move(entity)),
+      reach_(reach),
+      alias_uses_(std::make_shared<std::map<std::string, int>>()) {
+  aliases_[{}] = fresh_alias(entity_);
+}
+
+Scope::Scope(const Scope& outer, std::string entity)
+    : model_(outer.model_), entity_(std::move(entity)), reach_(outer.reach_), alias_uses_(outer.alias_uses_) {
+  aliases_[{}] = fresh_alias(entity_);
+}
+
+std::string Scope::fresh_alias(const std::string& table) {
+  const int use = ++(*alias_uses_)[table];
+  return use == 1 ? table : fmt("{} {}", table, use);
+}
+
+Expr Scope::column(const std::string& alias, const std::string& field_id) const {
+  return sql::column(alias, model_.field(field_id).column);
+}
+
+std::string Scope::alias_at(const catalog::Route& route) {
+  if (const auto known = aliases_.find(route); known != aliases_.end()) return known->second;
+  const catalog::Join& last = *route.back();
+  const std::string child = alias_at({route.begin(), route.end() - 1});
+  const std::string& table = model_.field(last.to).entity;
+  const std::string alias = aliases_[route] = fresh_alias(table);
+  joins_.push_back({{table, alias}, sql::apply(Op::equal, {column(child, last.from), column(alias, last.to)})});
+  return alias;
+}
+
+Expr Scope::looked_up(const std::string& alias, std::span<const catalog::Join* const> route,
+                      const catalog::Field& field) {
+  if (route.empty()) return sql::column(alias, field.column);
+  const std::string& table = model_.field(route.front()->to).entity;
+  const std::string parent = fresh_alias(table);
+  return {sql::Subquery{sql::Select{
+      .outputs = {{looked_up(parent, route.subspan(1), field), field.column}},
+      .from = {table, parent},
+      .where = sql::apply(Op::equal, {column(parent, route.front()->to), column(alias, route.front()->from)})}}};
+}
+
+Expr Scope::value(const plan::FieldRef& ref) {
+  const auto [field, route] = plan::bind_field(model_, entity_, ref).value();
+  return reach_ == Reach::joins ? sql::column(alias_at(route), field->column) : looked_up(alias_at({}), route, *field);
+}
+
+// The number of the first row that has the name: it says nothing about the person, and survives appending rows.
+Expr Scope::pseudonym(const plan::FieldRef& ref) {
+  const catalog::Field& field = model_.field(ref.id);
+  const Expr name = value(ref);
+  const std::string rows = fresh_alias(field.entity);
+  const std::string people = fresh_alias("_people");
+  const sql::Select first_rows{.outputs = {{sql::column(rows, field.column), "name"},
+                                           {sql::folded(sql::Fold::min, {sql::column(rows, "rowid")}), "number"}},
+                               .from = {field.entity, rows},
+                               .group_by_first = 1};
+  joins_.push_back({{sql::Subquery{first_rows}, people}, sql::apply(Op::equal, {name, sql::column(people, "name")})});
+  return sql::column(people, "number");
+}
+
+Expr Scope::label(const plan::Breakdown& breakdown) {
+  const auto& [ref, by] = breakdown;
+  return match(
+      by, [&](const plan::ByValue& kind) { return kind.pseudonymous ? pseudonym(ref) : value(ref); },
+      [&](const plan::ByGrain& kind) { return sql::apply(op_from(Op::start_of_day, kind.grain), {value(ref)}); },
+      [&](const plan::ByPart& kind) { return sql::apply(op_from(Op::hour, kind.part), {value(ref)}); },
+      [](const plan::ByBin&) -> Expr { throw std::logic_error("the validator refuses bins"); });
+}
+
+Expr Scope::test_through(const std::string& alias, std::span<const catalog::Join* const> route, const Test& test) {
+  if (route.empty()) return test(alias);
+  const catalog::Field& key = model_.field(route.front()->to);
+  const std::string parent = fresh_alias(key.entity);
+  const sql::Select matching{.outputs = {{sql::column(parent, key.column), key.column}},
+                             .from = {key.entity, parent},
+                             .where = test_through(parent, route.subspan(1), test)};
+  return sql::apply(Op::in_query, {column(alias, route.front()->from), {sql::Subquery{matching}}});
+}
+
+// `test` must be false where the row at the end of the route is absent.
+Expr Scope::test_at(const catalog::Route& route, const Test& test) {
+  return reach_ == Reach::joins ? test(alias_at(route)) : test_through(alias_at({}), route, test);
+}
+
+Expr Scope::test_field(const plan::FieldRef& ref, const std::function<Expr(const Expr&)>& test) {
+  const auto [field, route] = plan::bind_field(model_, entity_, ref).value();
+  return test_at(route, [&](const std::string& alias) { return test(sql::column(alias, field->column)); });
+}
+
+Expr Scope::test_related(const plan::HasRelated& related) {
+  const catalog::Join& last = *plan::bind_route(model_, related.rows, related.owner).value().back();
+  const catalog::Field& reference = model_.field(last.from);
+  catalog::Route to_reference = plan::bind_route(model_, related.rows, related.owner).value();
+  to_reference.pop_back();
+  Scope rows(*this, related.rows);
+  const Expr owner = reach_ == Reach::joins ? sql::column(rows.alias_at(to_reference), reference.column)
+                                            : rows.looked_up(rows.alias_at({}), to_reference, reference);
+  const sql::Select owners = rows.select({{owner, reference.column}}, *related.where);
+  return test_at(plan::bind_route(model_, entity_, related.owner).value(), [&](const std::string& alias) {
+    return sql::apply(Op::in_query, {column(alias, last.to), {sql::Subquery{owners}}});
+  });
+}
+
+Expr Scope::test(const plan::Condition& condition) {
+  const auto combined = [&](Op op, const std::vector<plan::Condition>& parts) {
+    std::vector<Expr> terms;
+    for (const plan::Condition& part : parts) terms.push_back(test(part));
+    return terms.empty() ? sql::apply(Op::always) : junction(op, std::move(terms));
+  };
+  const auto on_field = [&](const std::function<Expr(const Expr&)>& of_value) {
+    return test_field(*plan::tested_field(condition), of_value);
+  };
+  return match(
+      condition.node, [&](const plan::AllOf& all) { return combined(Op::all_of, all.parts); },
+      [&](const plan::AnyOf& any) { return combined(Op::any_of, any.parts); },
+      [&](const plan::Not& negation) { return sql::apply(Op::not_true, {test(*negation.part)}); },
+      [&](const plan::Compare& compare) {
+        return on_field([&](const Expr& value) {
+          return sql::apply(op_for(compare.comparator), {value, sql::parameter(compare.value)});
+        });
+      },
+      [&](const plan::InSet& set) { return on_field([&](const Expr& value) { return in_set(value, set.values); }); },
+      [&](const plan::InPeriod& period) {
+        return on_field([&](const Expr& value) { return in_period(value, period); });
+      },
+      [&](const plan::TextMatch& text) {
+        return on_field([&](const Expr& value) {
+          return sql::apply(op_from(Op::contains, text.test),
+                            {sql::apply(Op::lowercase, {value}), sql::parameter(text.text)});
+        });
+      },
+      [&](const plan::IsMissing& missing) {
+        if (reach_ == Reach::joins) return sql::apply(Op::is_null, {value(missing.field)});
+        return sql::apply(Op::not_true,
+                          {on_field([](const Expr& value) { return sql::apply(Op::is_not_null, {value}); })});
+      },
+      [&](const plan::HasRelated& related) { return test_related(related); },
+      [](const plan::CompareToCall&) -> Expr { throw std::logic_error("the validator refuses other calls"); },
+      [](const plan::InCall&) -> Expr { throw std::logic_error("the validator refuses other calls"); });
+}
+
+sql::Select Scope::select(std::vector<sql::Output> outputs, const plan::Condition& where) {
+  sql::Select select{.outputs = std::move(outputs), .from = {entity_, alias_at({})}};
+  if (!plan::is_always(where)) select.where = test(where);
+  select.joins = joins_;
+  return select;
+}
+
+}  // namespace crossfoot::gateway

@@ -1,0 +1,56 @@
+// The rows of one entity in one SELECT, and how its fields and conditions are written there.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <string>
+
+#include "plan/binding.h"
+#include "sql/tree.h"
+
+namespace crossfoot::gateway {
+
+class Scope {
+ public:
+  // How other entities are reached. The answer joins them. The control total only looks them up, which cannot repeat
+  // a row, so the two disagree if a join ever does.
+  enum class Reach { joins, look_ups };
+
+  // Every reference that is passed in must bind from `entity`.
+  Scope(const catalog::Model& model, std::string entity, Reach reach);
+
+  sql::Expr value(const plan::FieldRef& ref);
+  sql::Expr label(const plan::Breakdown& breakdown);
+  // True for the rows that meet the condition; false or null for the others.
+  sql::Expr test(const plan::Condition& condition);
+  // Call last: it has the joins that the expressions above asked for.
+  sql::Select select(std::vector<sql::Output> outputs, const plan::Condition& where);
+
+ private:
+  using Test = std::function<sql::Expr(const std::string& alias)>;
+
+  Scope(const Scope& outer, std::string entity);
+  std::string fresh_alias(const std::string& table);
+  std::string alias_at(const catalog::Route& route);
+  [[nodiscard]] sql::Expr column(const std::string& alias, const std::string& field_id) const;
+  sql::Expr looked_up(const std::string& alias, std::span<const catalog::Join* const> route,
+                      const catalog::Field& field);
+  sql::Expr test_at(const catalog::Route& route, const Test& test);
+  sql::Expr test_through(const std::string& alias, std::span<const catalog::Join* const> route, const Test& test);
+  sql::Expr test_field(const plan::FieldRef& ref, const std::function<sql::Expr(const sql::Expr&)>& test);
+  sql::Expr test_related(const plan::HasRelated& related);
+  sql::Expr pseudonym(const plan::FieldRef& ref);
+
+  const catalog::Model& model_;
+  std::string entity_;
+  Reach reach_;
+  std::shared_ptr<std::map<std::string, int>> alias_uses_;  // shared with subqueries
+  std::map<catalog::Route, std::string> aliases_;
+  std::vector<sql::Join> joins_;
+};
+
+sql::Op op_for(plan::Comparator comparator);
+// Of one or more terms.
+sql::Expr junction(sql::Op op, std::vector<sql::Expr> terms);
+
+}  // namespace crossfoot::gateway

@@ -1,0 +1,162 @@
+// The SQL that Crossfoot can write, as values. It has no node for raw text: names are quoted and values are bound.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "core/trees.h"
+#include "core/value.h"
+
+namespace crossfoot::sql {
+
+// A dialect spells each of these; the operands are in the order given.
+enum class Op {
+  always,
+  null,
+  all_of,
+  any_of,
+  not_true,  // false or unknown
+  is_null,
+  is_not_null,
+  less,
+  at_most,
+  equal,
+  at_least,
+  greater,
+  in_list,   // value, candidates...
+  in_query,  // value, subquery
+  minus,
+  ratio,        // in floating point; null on division by zero
+  coalesce,     // value, fallback
+  if_else,      // condition, then, otherwise
+  significant,  // to twelve digits, so that floating-point figures which differ by rounding alone tie
+  lowercase,
+  contains,  // text, part
+  starts_with,
+  ends_with,
+  position_in,  // value, candidates...
+  start_of_day,
+  start_of_week,
+  start_of_month,
+  start_of_quarter,
+  start_of_year,
+  hour,
+  weekday,  // Monday is 1
+  day_of_month,
+  month_of_year,
+  quarter_of_year,
+};
+
+enum class Fold { count_rows, count, count_distinct, sum, mean, quantile, min, max, stddev, variance };
+
+struct Expr;
+struct Select;
+
+struct ColumnRef {
+  std::string table;
+  std::string name;
+  bool operator==(const ColumnRef&) const = default;
+};
+struct Parameter {
+  Value value;
+  bool operator==(const Parameter&) const = default;
+};
+// Part of the statement's structure, never a value from a question.
+struct Constant {
+  std::int64_t number;
+  bool operator==(const Constant&) const = default;
+};
+struct Operation {
+  Op op;
+  std::vector<Expr> operands;
+  bool operator==(const Operation&) const = default;
+};
+struct Aggregation {
+  Fold fold;
+  std::vector<Expr> operands;  // a quantile takes the value and the fraction
+  std::optional<Box<Expr>> filter;
+  bool operator==(const Aggregation&) const = default;
+};
+// Nulls come last either way.
+struct Ordering {
+  Box<Expr> by;
+  bool descending = false;
+  bool operator==(const Ordering&) const = default;
+};
+struct Ranking {
+  bool ties_share = true;
+  std::vector<Expr> partition;
+  std::vector<Ordering> order;
+  bool operator==(const Ranking&) const = default;
+};
+struct Subquery {
+  Box<Select> select;
+  bool operator==(const Subquery&) const = default;
+};
+
+struct Expr {
+  std::variant<ColumnRef, Parameter, Constant, Operation, Aggregation, Ranking, Subquery> node;
+  bool operator==(const Expr&) const = default;
+};
+
+// One row for each bucket, in a date column named "bucket".
+struct BucketSeries {
+  Date first;
+  Date last;
+  Grain grain;
+  bool operator==(const BucketSeries&) const = default;
+};
+
+struct Source {
+  std::variant<std::string, Subquery, BucketSeries> rows;  // a table or a step, by name
+  std::string alias;
+  bool operator==(const Source&) const = default;
+};
+
+// Left, or cross where there is no condition.
+struct Join {
+  Source source;
+  std::optional<Expr> on;
+  bool operator==(const Join&) const = default;
+};
+
+struct Output {
+  Expr expr;
+  std::string name;
+  bool operator==(const Output&) const = default;
+};
+
+struct Select {
+  std::vector<Output> outputs;
+  Source from;
+  std::vector<Join> joins;
+  std::optional<Expr> where;
+  std::size_t group_by_first = 0;  // so many outputs are the group's key
+  std::vector<Ordering> order;
+  std::optional<std::int64_t> limit;
+  bool operator==(const Select&) const = default;
+};
+
+// A named intermediate result: the rows of all its selects. Names start with "_", which no table's does.
+struct Step {
+  std::string name;
+  std::vector<Select> selects;
+};
+
+struct Query {
+  std::vector<Step> steps;
+  Select select;
+};
+
+inline Expr column(std::string table, std::string name) { return {ColumnRef{std::move(table), std::move(name)}}; }
+inline Expr parameter(Value value) { return {Parameter{std::move(value)}}; }
+inline Expr constant(std::int64_t number) { return {Constant{number}}; }
+inline Expr apply(Op op, std::vector<Expr> operands = {}) { return {Operation{op, std::move(operands)}}; }
+inline Expr folded(Fold fold, std::vector<Expr> operands = {}, const std::optional<Expr>& filter = {}) {
+  return {Aggregation{fold, std::move(operands), filter}};
+}
+
+}  // namespace crossfoot::sql
