@@ -1,0 +1,17 @@
+// Many-to-one joins: the declared ones, else names that match, confirmed by the values. The key of each is checked
+// to be unique, whatever the source declares.
+#pragma once
+
+#include <vector>
+
+#include "ingest/table_builder.h"
+
+namespace crossfoot::ingest {
+
+// Marks the columns that it joins as identifiers.
+Result<std::vector<catalog::Join>> find_joins(std::vector<Draft>& drafts, backend::Workbench& bench);
+
+// Finds the joins that reach the same rows as every longer route, so that there is nothing to ask.
+Result<> compare_routes(catalog::Model& model, backend::Workbench& bench);
+
+}  // namespace crossfoot::ingest

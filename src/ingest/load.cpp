@@ -1,0 +1,137 @@
+#include "ingest/load.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <future>
+#include <map>
+#include <ranges>
+
+#include "core/sha256.h"
+#include "ingest/joins.h"
+#include "ingest/period_columns.h"
+#include "ingest/profile.h"
+#include "ingest/roles.h"
+#include "ingest/same_header.h"
+#include "ingest/source_files.h"
+#include "ingest/vocabulary.h"
+
+namespace crossfoot::ingest {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Only its owner can read it: it holds copies of their data.
+class ScratchFolder {
+ public:
+  static Result<std::shared_ptr<ScratchFolder>> inside(const fs::path& parent) {
+    std::error_code error;
+    fs::create_directories(parent, error);
+    std::string pattern = (parent / "load-XXXXXX").string();
+    if (mkdtemp(pattern.data()) == nullptr) {
+      return fail(ErrorCode::bad_call,
+                  fmt("Cannot make a working folder in {}. Set CROSSFOOT_HOME to a folder that you can write to.",
+                      parent.string()));
+    }
+    return std::make_shared<ScratchFolder>(pattern);
+  }
+  explicit ScratchFolder(fs::path path) : path_(std::move(path)) {}
+  ScratchFolder(const ScratchFolder&) = delete;
+  ~ScratchFolder() {
+    std::error_code ignored;
+    fs::remove_all(path_, ignored);
+  }
+  [[nodiscard]] const fs::path& path() const { return path_; }
+
+ private:
+  fs::path path_;
+};
+
+bool is_copy_of(const std::string& a, const std::string& b) {
+  const auto is_marked = [](const std::string& name) { return name.contains('(') || lowercase(name).contains("copy"); };
+  return is_marked(a) || is_marked(b);
+}
+
+// Also sets the model's fingerprint.
+Result<std::vector<RawTable>> read_files(const fs::path& source, Workspace& workspace) {
+  catalog::Model& model = workspace.model;
+  std::vector<RawTable> tables;
+  std::map<std::string, std::string> names_by_hash;
+  Sha256 fingerprint;
+  for (const auto& [path, read] : TRY(find_source_files(source, model.skipped))) {
+    const std::string name = path.filename().string();
+    workspace.progress("Opening " + name, 0);
+    auto hashing = std::async(std::launch::async, content_hash, path);
+    std::vector<RawTable> found = TRY(read(path, workspace));
+    const std::string hash = hashing.get();
+    fingerprint.add(hash);
+    // "sales (1).csv" beside "sales.csv" is a second download, not more sales.
+    const auto [earlier, is_new] = names_by_hash.emplace(hash, name);
+    if (!is_new && is_copy_of(name, earlier->second)) {
+      model.skipped.push_back(fmt("{} is a copy of {}.", name, earlier->second));
+      continue;
+    }
+    tables.append_range(std::views::as_rvalue(found));
+  }
+  model.fingerprint = fingerprint.finish();
+  if (tables.empty())
+    return fail(ErrorCode::bad_input, fmt("{} is empty: it holds no tables.", source.filename().string()));
+  return merge_same_headers(std::move(tables), fs::canonical(source).filename().string());
+}
+
+std::string unused_id(std::string_view name, const std::vector<Draft>& drafts) {
+  const std::string wanted = slug(name, "table");
+  std::string id = wanted;
+  const auto id_of = [](const Draft& draft) -> const std::string& { return draft.entity.id; };
+  for (int repeat = 2; std::ranges::contains(drafts, id, id_of); ++repeat) id = fmt("{}_{}", wanted, repeat);
+  return id;
+}
+
+Result<std::vector<Draft>> build_tables(const std::vector<RawTable>& tables, Workspace& workspace) {
+  std::vector<Draft> drafts;
+  for (const RawTable& raw : tables) {
+    Draft& draft = drafts.emplace_back(TRY(build_table(raw, unused_id(raw.name, drafts), workspace)));
+    if (draft.entity.id != slug(raw.name, "table")) draft.entity.name = spoken_name(draft.entity.id);
+    if (raw.in_database) continue;
+    if (auto tall = TRY(turn_period_columns(draft, unused_id(draft.entity.id + " figures", drafts), workspace)))
+      drafts.push_back(std::move(*tall));
+  }
+  if (std::ranges::all_of(drafts, [](const Draft& draft) { return draft.entity.rows == 0; })) {
+    return fail(ErrorCode::bad_input,
+                fmt("{} is empty: it has a header but no rows.", tables.front().parts.front().origin));
+  }
+  for (Draft& draft : drafts) {
+    TRY(profile(draft, workspace));
+    assign_roles(draft);
+  }
+  return drafts;
+}
+
+}  // namespace
+
+Result<Source> load(const fs::path& source, const LoadOptions& options) {
+  const auto scratch = TRY(ScratchFolder::inside(options.scratch));
+  backend::Workbench bench = TRY(backend::Workbench::open(scratch->path() / "spill", options.memory_limit));
+  const auto model = std::make_shared<catalog::Model>();
+  Workspace workspace{bench, scratch->path(), options.settings, *model,
+                      options.progress ? options.progress : [](std::string_view, double) {}};
+
+  const std::vector<RawTable> tables = TRY(read_files(source, workspace));
+  std::vector<Draft> drafts = TRY(build_tables(tables, workspace));
+  model->joins = TRY(find_joins(drafts, bench));
+  for (Draft& draft : drafts) {
+    model->entities.push_back(std::move(draft.entity));
+    model->fields.append_range(std::views::as_rvalue(draft.fields));
+  }
+  model->seal();
+  TRY(compare_routes(*model, bench));
+  link_currencies(*model);
+  model->seal();
+
+  // The database may spill into the scratch folder for as long as it lives.
+  std::unique_ptr<backend::Backend> sealed = TRY(std::move(bench).seal());
+  return Source{model, std::shared_ptr<const backend::Backend>(
+                           sealed.release(), [scratch](const backend::Backend* owned) { delete owned; })};
+}
+
+}  // namespace crossfoot::ingest

@@ -1,0 +1,29 @@
+// The ingest stage: a file, folder or database in, a sealed database and its inferred model out.
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <string_view>
+
+#include "backend/backend.h"
+#include "catalog/model.h"
+
+namespace crossfoot::ingest {
+
+struct LoadOptions {
+  std::filesystem::path scratch;  // a folder for working files, which are removed again
+  catalog::Settings settings;
+  std::string memory_limit;                                              // such as "4GB"; empty for DuckDB's default
+  std::function<void(std::string_view task, double fraction)> progress;  // may be called from another thread
+};
+
+struct Source {
+  std::shared_ptr<const catalog::Model> model;
+  std::shared_ptr<const backend::Backend> backend;
+};
+
+// Reads the source and never writes to it, or beside it.
+Result<Source> load(const std::filesystem::path& source, const LoadOptions& options);
+
+}  // namespace crossfoot::ingest

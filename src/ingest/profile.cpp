@@ -1,0 +1,154 @@
+#include "ingest/profile.h"
+
+#include <algorithm>
+#include <ranges>
+#include <unordered_map>
+
+#include "ingest/personal.h"
+#include "ingest/vocabulary.h"
+#include "sql/render.h"
+
+namespace crossfoot::ingest {
+namespace {
+
+using catalog::Field;
+using catalog::Type;
+using sql::quoted_name;
+
+// Up to this many rows, distinct values are counted exactly.
+constexpr std::int64_t small_table = 100'000;
+constexpr std::size_t columns_at_once = 100;
+constexpr std::size_t sample_size = 1000;
+
+Result<> measure(const Draft& draft, std::span<Field> fields, backend::Workbench& bench) {
+  const bool is_small = draft.entity.rows <= small_table;
+  Strings outputs;
+  for (const Field& field : fields) {
+    const std::string column = quoted_name(field.column);
+    const bool is_text = field.type == Type::text;
+    outputs.push_back(fmt("count({})", column));
+    outputs.push_back(!is_small ? fmt("approx_count_distinct({})", column)
+                      : is_text ? "0"
+                                : fmt("count(DISTINCT {})", column));
+    outputs.push_back(is_text ? "0, 0" : fmt("min({0}), max({0})", column));
+  }
+  const Row row = TRY(bench.query(fmt("SELECT {} FROM {}", join(outputs, ", "), draft.table()))).at(0);
+  for (auto [field, cells] : std::views::zip(fields, row | std::views::chunk(4))) {
+    const std::int64_t present = as_count(cells[0]);
+    field.nulls = draft.entity.rows - present;
+    field.is_empty = present == 0;
+    field.distinct = std::min(as_count(cells[1]), present);
+    if (field.type != Type::text) field.min = cells[2], field.max = cells[3];
+    field.unique = is_small && field.distinct == present;
+  }
+  return {};
+}
+
+std::string label_key(std::string_view label) {
+  std::string key = fold(label);
+  std::ranges::replace_if(key, is_space, ' ');
+  key.erase(std::ranges::unique(key, [](char a, char b) { return a == ' ' && b == ' '; }).begin(), key.end());
+  return key;
+}
+
+struct Spelling {
+  std::string text;
+  std::int64_t rows;
+
+  // The commonest; among equals, "West" before "WEST" and "west".
+  [[nodiscard]] auto merit() const {
+    const bool is_capitalised = !is_lower(text.front()) && std::ranges::any_of(text, is_lower);
+    return std::tuple(rows, is_capitalised, -std::ssize(text), std::string_view(text));
+  }
+};
+
+Result<> respell(const Draft& draft, const Field& field, const std::vector<std::array<std::string_view, 2>>& pairs,
+                 Workspace& workspace) {
+  const Part spellings = TRY(workspace.stage(2, [&](const auto& append) -> Result<> {
+    for (const auto& pair : pairs) append(pair);
+    return {};
+  }));
+  TRY(workspace.bench.query(fmt("UPDATE {0} AS t SET {1} = s.c1 FROM {2} AS s WHERE t.{1} = s.c0", draft.table(),
+                                quoted_name(field.column), spellings.relation)));
+  return {};
+}
+
+Result<> index_labels(Draft& draft, Field& field, Workspace& workspace) {
+  std::vector<Spelling> spellings;
+  TRY(workspace.bench.for_each_row(fmt("SELECT {0}, count(*)::VARCHAR FROM {1} WHERE {0} IS NOT NULL GROUP BY 1",
+                                       quoted_name(field.column), draft.table()),
+                                   [&](backend::Cells cells) {
+                                     spellings.push_back({std::string(cells[0]), std::stoll(std::string(cells[1]))});
+                                     return true;
+                                   }));
+  // Case can be all that tells two keys apart; codes that repeat, like a country's, are labels.
+  const Name name(field.heading);
+  const bool is_key = name.names_identifier() && name.words().back() != "code";
+  std::unordered_map<std::string, const Spelling*> best;
+  std::vector<const Spelling* const*> chosen;
+  for (const Spelling& spelling : spellings) {
+    const Spelling*& so_far = best[is_key ? spelling.text : label_key(spelling.text)];
+    if (so_far == nullptr || spelling.merit() > so_far->merit()) so_far = &spelling;
+    chosen.push_back(&so_far);
+  }
+  std::vector<std::array<std::string_view, 2>> changed;
+  for (const auto& [spelling, winner] : std::views::zip(spellings, chosen)) {
+    if (*winner != &spelling) changed.push_back({spelling.text, (*winner)->text});
+  }
+  if (!changed.empty()) {
+    TRY(respell(draft, field, changed, workspace));
+    draft.entity.changes.push_back(fmt("{}: {} merged with another that differs only in case or spacing.",
+                                       field.heading, counted(std::ssize(changed), "spelling")));
+  }
+  field.distinct = std::ssize(best);
+  field.unique = field.distinct == draft.entity.rows - field.nulls;
+  if (field.distinct > catalog::max_indexed_labels) return {};
+  for (const Spelling* label : std::views::values(best)) field.labels.push_back(label->text);
+  std::ranges::sort(field.labels);
+  return {};
+}
+
+Result<> check_unique(const Draft& draft, Field& field, backend::Workbench& bench) {
+  field.distinct = as_count(
+      TRY(bench.query(fmt("SELECT count(DISTINCT {}) FROM {}", quoted_name(field.column), draft.table()))).at(0).at(0));
+  field.unique = field.distinct == draft.entity.rows - field.nulls;
+  return {};
+}
+
+Result<Strings> sample_of(const Draft& draft, const Field& field, backend::Workbench& bench) {
+  Strings sample;
+  for (const Row& row : TRY(bench.query(fmt("SELECT {0} FROM {1} WHERE {0} IS NOT NULL LIMIT {2}",
+                                            quoted_name(field.column), draft.table(), sample_size)))) {
+    sample.push_back(to_text(row[0]));
+  }
+  return sample;
+}
+
+}  // namespace
+
+Result<> profile(Draft& draft, Workspace& workspace) {
+  workspace.progress("Profiling " + draft.source_name, 0);
+  for (auto fields : draft.fields | std::views::chunk(columns_at_once)) TRY(measure(draft, fields, workspace.bench));
+  std::erase_if(draft.fields,
+                [](const Field& field) { return field.is_empty && field.heading.starts_with("column "); });
+  const std::int64_t rows = draft.entity.rows;
+  for (Field& field : draft.fields) {
+    workspace.progress("Profiling " + draft.source_name, static_cast<double>(&field - draft.fields.data() + 1) /
+                                                             static_cast<double>(draft.fields.size() + 1));
+    const bool may_be_unique = rows > small_table && field.distinct * 2 > rows - field.nulls;
+    const bool may_be_key = field.hidden || &field == draft.fields.data() || Name(field.heading).names_identifier() ||
+                            field.heading == draft.primary_key;
+    if (field.type == Type::text && (!may_be_unique || field.distinct <= small_table)) {
+      TRY(index_labels(draft, field, workspace));
+    } else if (may_be_unique && may_be_key && (field.type == Type::text || field.type == Type::integer)) {
+      TRY(check_unique(draft, field, workspace.bench));
+    }
+    const bool needs_sample = field.type == Type::text && field.labels.empty() && !field.is_empty;
+    field.personal =
+        personal_kind(field, draft, needs_sample ? TRY(sample_of(draft, field, workspace.bench)) : field.labels);
+  }
+  mark_whereabouts(draft);
+  return {};
+}
+
+}  // namespace crossfoot::ingest

@@ -1,0 +1,22 @@
+// Which files a source is made of, and what kind each one is.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "ingest/readers.h"
+
+namespace crossfoot::ingest {
+
+struct SourceFile {
+  std::filesystem::path path;
+  RawTables (*read)(const std::filesystem::path&, Workspace&);
+};
+
+// A file, or the data files directly in a folder, by name. Other files in a folder are listed in `skipped`.
+Result<std::vector<SourceFile>> find_source_files(const std::filesystem::path& source, Strings& skipped);
+
+std::string content_hash(const std::filesystem::path& file);
+
+}  // namespace crossfoot::ingest

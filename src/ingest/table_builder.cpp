@@ -1,0 +1,295 @@
+#include "ingest/table_builder.h"
+
+#include <algorithm>
+#include <atomic>
+#include <deque>
+#include <ranges>
+
+#include "ingest/column_format.h"
+#include "ingest/row_survey.h"
+#include "ingest/stray_rows.h"
+#include "ingest/vocabulary.h"
+#include "sql/render.h"
+
+namespace crossfoot::ingest {
+namespace {
+
+using backend::Cells;
+using backend::Storage;
+using catalog::Field;
+using catalog::Type;
+
+constexpr std::int64_t first_rows = 30'000;
+
+Storage storage_for(Type type) {
+  constexpr auto storages = std::to_array({Storage::boolean, Storage::whole, Storage::decimal, Storage::real,
+                                           Storage::text, Storage::date, Storage::timestamp});
+  return storages.at(static_cast<std::size_t>(type));
+}
+
+// What the conversions see, from several threads.
+struct Sightings {
+  std::atomic<bool> surprised = false;
+  std::atomic<std::int64_t> extra_lines = 0;  // inside quoted cells
+  std::deque<std::atomic<std::int64_t>> missing_marks;
+};
+
+// One attempt to make the table.
+class Conversion {
+ public:
+  Conversion(const RawTable& raw, const std::string& entity, Survey survey, Workspace& workspace)
+      : raw_(raw),
+        survey_(std::move(survey)),
+        workspace_(workspace),
+        sorter_(raw),
+        draft_{{.id = entity, .name = singular(spoken_name(raw.name))},
+               {},
+               raw.name,
+               raw.parts.front().titles,
+               raw.primary_key,
+               raw.joins} {
+    sightings_.missing_marks.resize(raw.columns.size());
+  }
+
+  // Empty if the survey was of the first rows only, and they did not speak for the rest.
+  Result<std::optional<Draft>> run() {
+    TRY(decide_formats());
+    const auto is_in_doubt = [](const ColumnFormat& format) {
+      return format.open || format.misfits.count > 0 || format.mixed_currencies;
+    };
+    if (!survey_.complete && (!survey_.regular || std::ranges::any_of(formats_, is_in_doubt) || took_choice_))
+      return std::nullopt;
+
+    const auto made = workspace_.bench.query_reporting(
+        statement(), [&](double fraction) { workspace_.progress("Reading " + raw_.name, fraction); });
+    if (!made && survey_.complete) return std::unexpected(unreadable(raw_.parts.front().origin, made.error()));
+    draft_.entity.rows = made ? as_count(made->at(0).at(0)) : 0;
+    if (!survey_.complete && (!made || sightings_.surprised || !accounts_for_every_line())) {
+      TRY(workspace_.bench.query("DROP TABLE IF EXISTS " + draft_.table()));
+      return std::nullopt;
+    }
+    describe();
+    return std::move(draft_);
+  }
+
+ private:
+  Result<> decide_formats() {
+    const Neighbours neighbours = neighbours_of(survey_.tallies, raw_.may_use_decimal_comma);
+    for (const auto& [column, tally] : std::views::zip(raw_.columns, survey_.tallies)) {
+      Field& field = draft_.add_field(column.heading, Type::text);
+      ColumnFormat format = decide_format(tally, column.heading, neighbours);
+      if (const auto choice = format.open ? TRY(workspace_.chosen(field.id, *format.open)) : std::nullopt) {
+        draft_.entity.caveats.push_back(
+            fmt("{}: {}, as you chose", field.name, format.open->alternatives[*choice].value));
+        format = decide_format(tally, column.heading, neighbours, static_cast<Convention>(*choice));
+        took_choice_ = true;
+      }
+      field.type = column.stored.value_or(format.type);
+      formats_.push_back(std::move(format));
+    }
+    return {};
+  }
+
+  // The name of a SQL function, or none if the cell is right as it is.
+  std::string converter(std::size_t column) {
+    const ColumnFormat& format = formats_[column];
+    if (raw_.columns[column].stored || (format.type == Type::text && !format.needs_trim)) return "";
+    if (format.type == Type::text) {
+      return workspace_.bench.define(1, {Storage::text, 0, [](Cells cell) {
+                                           return trim(cell[0]).empty() ? Value() : std::string(trim(cell[0]));
+                                         }});
+    }
+    return workspace_.bench.define(1, {storage_for(format.type), format.scale, [&, column](Cells cell) {
+                                         ConvertedCell converted = convert_cell(cell[0], format);
+                                         if (converted.surprises)
+                                           sightings_.surprised.store(true, std::memory_order_relaxed);
+                                         if (converted.is_missing_mark) ++sightings_.missing_marks[column];
+                                         return std::move(converted.value);
+                                       }});
+  }
+
+  // Looks at whole rows for what the converters cannot see. It keeps them all.
+  std::string row_watcher() {
+    return workspace_.bench.define(
+        raw_.columns.size(), {Storage::boolean, 0, [this](Cells cells) {
+                                bool surprised = raw_.laid_out_by_hand && sorter_.kind_of(cells) != RowKind::data;
+                                for (std::size_t i = 0; i < cells.size(); ++i) {
+                                  if (formats_[i].type != Type::text || cells[i].empty()) continue;
+                                  surprised |= !formats_[i].needs_trim && trim(cells[i]).size() != cells[i].size();
+                                  surprised |= survey_.tallies[i].filled == 0 && !is_missing_mark(cells[i]);
+                                  if (cells[i].contains('\n'))
+                                    sightings_.extra_lines += lines_in(cells.subspan(i, 1)) - 1;
+                                }
+                                if (surprised) sightings_.surprised.store(true, std::memory_order_relaxed);
+                                return Value(true);
+                              }});
+  }
+
+  [[nodiscard]] bool accounts_for_every_line() const {
+    std::int64_t lines = 0;
+    for (const Part& part : raw_.parts) {
+      if (!part.lines)
+        return std::ranges::none_of(raw_.parts, [](const Part& other) { return other.lines.has_value(); });
+      lines += *part.lines - part.header_lines;
+    }
+    return lines == draft_.entity.rows + sightings_.extra_lines;
+  }
+
+  // The part's data rows, in columns c0, c1, ...
+  [[nodiscard]] std::string rows_of(std::size_t index) const {
+    const Part& part = raw_.parts[index];
+    Strings cells;
+    for (std::size_t i = 0; i < raw_.columns.size(); ++i)
+      cells.push_back(fmt(
+          "{} AS c{}",
+          raw_.laid_out_by_hand || raw_.columns[i].stored ? part.cells[i] : fmt("nullif({}, '')", part.cells[i]), i));
+    if (!survey_.complete && !part.quick_relation.empty())
+      return fmt("(SELECT {} FROM {})", join(cells, ", "), part.quick_relation);
+    if (part.header_rows == 0 && survey_.left_out[index].empty())
+      return fmt("(SELECT {} FROM {})", join(cells, ", "), part.relation);
+    // A function rather than NOT IN, which DuckDB may turn into a join that loses the order of rows.
+    auto positions = survey_.left_out[index];
+    std::ranges::sort(positions);
+    const std::string is_data = workspace_.bench.define(
+        1, {Storage::boolean, 0, [positions, header_rows = part.header_rows](Cells cell) {
+              const std::int64_t position = std::stoll(std::string(cell[0]));
+              return Value(position > header_rows && !std::ranges::binary_search(positions, position));
+            }});
+    return fmt("(SELECT {} FROM (SELECT *, row_number() OVER () AS position FROM {}) WHERE {}(position::VARCHAR))",
+               join(cells, ", "), part.relation, is_data);
+  }
+
+  std::string statement() {
+    Strings outputs;
+    Strings watched;
+    for (std::size_t i = 0; i < raw_.columns.size(); ++i) {
+      outputs.push_back(fmt("{}(c{}) AS {}", converter(i), i, sql::quoted_name(draft_.fields[i].column)));
+      watched.push_back(raw_.columns[i].stored ? "NULL" : fmt("c{}", i));
+    }
+    for (std::size_t i = 0; i < raw_.columns.size(); ++i) {
+      if (!formats_[i].mixed_currencies) continue;
+      const std::string sign_of = workspace_.bench.define(
+          1, {Storage::text, 0, [](Cells cell) {
+                const auto number = read_number(trim(cell[0]));
+                return number && number->is_currency ? Value(std::string(number->mark)) : Value();
+              }});
+      const Field& currency = draft_.add_field(raw_.columns[i].heading + " currency", Type::text);
+      draft_.fields[i].currency_field = currency.id;
+      outputs.push_back(fmt("{}(c{}) AS {}", sign_of, i, sql::quoted_name(currency.column)));
+    }
+    const std::string origin =
+        raw_.parts.size() > 1 ? sql::quoted_name(draft_.add_field("source file", Type::text).column) : "";
+    const std::string watch = survey_.complete ? "" : fmt(" WHERE {}({})", row_watcher(), join(watched, ", "));
+    Strings selects;
+    for (std::size_t part = 0; part < raw_.parts.size(); ++part) {
+      const std::string from_file =
+          origin.empty() ? "" : fmt(", {} AS {}", backend::quoted_text(raw_.parts[part].origin), origin);
+      selects.push_back(fmt("SELECT {}{} FROM {}{}", join(outputs, ", "), from_file, rows_of(part), watch));
+    }
+    return fmt("CREATE TABLE {} AS {}", draft_.table(), join(selects, " UNION ALL "));
+  }
+
+  void describe() {
+    catalog::Entity& entity = draft_.entity;
+    entity.open = survey_.open;
+    entity.changes = raw_.changes;
+    entity.changes.append_range(survey_.changes);
+    if (raw_.parts.size() > 1)
+      entity.caveats.push_back(
+          fmt("{} with the same header are read as one table", counted(std::ssize(raw_.parts), "file")));
+    for (std::size_t i = 0; i < raw_.columns.size(); ++i) {
+      const RawColumn& column = raw_.columns[i];
+      const ColumnFormat& format = formats_[i];
+      Field& field = draft_.fields[i];
+      field.aliases = column.aliases;
+      field.open = format.open;
+      if (field.open) field.open->subject = field.id;
+      field.is_empty = !column.stored && survey_.tallies[i].filled == 0;
+      if (field.is_date() && survey_.complete && survey_.tallies[i].whole_months == survey_.tallies[i].dates() &&
+          !column.stored && !format.date_code)
+        field.finest_grain = Grain::month;
+      field.misfits.count = format.misfits.count;
+      for (const auto& [place, text] : format.misfits.first) {
+        field.misfits.places.push_back(place_words(raw_, place));
+        field.misfits.texts.push_back(text);
+      }
+      if (field.is_number()) set_unit(field, format, column);
+      Strings changes = format.changes;
+      if (const std::int64_t marks = sightings_.missing_marks[i]; marks > 0)
+        changes.push_back(fmt("{} such as N/A or - read as missing", counted(marks, "mark")));
+      if (format.type == Type::text && format.needs_trim) changes.emplace_back("spaces around values are removed");
+      if (field.column != slug(column.heading, "column"))
+        changes.push_back(fmt("its heading is taken, so it is called \"{}\"", field.name));
+      if (!changes.empty()) entity.changes.push_back(fmt("{}: {}.", column.heading, join(changes, "; ")));
+    }
+  }
+
+  // From the cells, else from a row of units or the end of the heading: "amount (EUR)".
+  static void set_unit(Field& field, const ColumnFormat& format, const RawColumn& column) {
+    if (format.mark == "%") field.unit = catalog::Unit::percent;
+    if (format.is_currency) field.unit = catalog::Unit::currency, field.currency_sign = format.mark;
+    const std::string_view written = column.unit.empty() ? column.heading : column.unit;
+    const std::size_t end = written.find_last_not_of(")] ") + 1;
+    const std::size_t start = written.substr(0, end).find_last_of("([ _") + 1;
+    const auto sign =
+        start > 0 || !column.unit.empty() ? currency_sign(written.substr(start, end - start)) : std::nullopt;
+    const bool is_scaled = std::ranges::any_of(
+        name_words(written), [](const std::string& word) { return cell_words()["scale"].contains(word); });
+    if (sign && field.unit == catalog::Unit::none && !is_scaled)
+      field.unit = catalog::Unit::currency, field.currency_sign = *sign;
+  }
+
+  const RawTable& raw_;
+  Survey survey_;
+  Workspace& workspace_;
+  RowSorter sorter_;
+  Draft draft_;
+  std::vector<ColumnFormat> formats_;
+  bool took_choice_ = false;
+  Sightings sightings_;
+};
+
+}  // namespace
+
+Field& Draft::add_field(std::string heading, Type type) {
+  const std::string wanted = slug(heading, "column");
+  Field field{.entity = entity.id, .column = wanted, .name = spoken_name(heading), .type = type};
+  // DuckDB's own "rowid" must stay within reach.
+  for (int repeat = 2; field.column == "rowid" || std::ranges::contains(fields, field.column, &Field::column);
+       ++repeat) {
+    field.column = fmt("{}_{}", wanted, repeat);
+    if (std::ranges::contains(fields, spoken_name(heading), &Field::name))
+      field.name = fmt("{} {}", spoken_name(heading), repeat);
+  }
+  field.id = entity.id + "." + field.column;
+  field.heading = std::move(heading);
+  return fields.emplace_back(std::move(field));
+}
+
+std::string Draft::table() const { return sql::quoted_name(entity.id); }
+
+std::string spoken_name(std::string_view heading) {
+  const Strings words = name_words(heading);
+  if (words.empty()) return std::string(heading);
+  const std::string lower = lowercase(heading);
+  // Keep a spelling that is already speech: "sub-category", "Q1 sales".
+  const auto is_speech = [](char c) { return is_lower(c) || is_digit(c) || c == ' ' || c == '-' || !is_ascii(c); };
+  const bool has_humps =
+      std::ranges::adjacent_find(heading, [](char a, char b) { return is_lower(a) && is_upper(b); }) != heading.end();
+  if (std::ranges::all_of(lower, is_speech) && !has_humps && !lower.contains("  ") && name_words(lower) == words)
+    return lower;
+  return join(words, " ") + (heading.contains('%') ? " %" : "");
+}
+
+Result<Draft> build_table(const RawTable& raw, const std::string& entity, Workspace& workspace) {
+  const catalog::Settings settings_before = workspace.model.settings;
+  std::optional<Draft> draft;
+  for (std::int64_t rows = first_rows; !draft; rows = INT64_MAX) {
+    workspace.model.settings = settings_before;
+    Survey survey = TRY(survey_rows(raw, entity, rows, workspace));
+    draft = TRY(Conversion(raw, entity, std::move(survey), workspace).run());
+  }
+  return std::move(*draft);
+}
+
+}  // namespace crossfoot::ingest
