@@ -1,0 +1,187 @@
+#include "language/chart.h"
+
+#include <algorithm>
+
+#include "core/text.h"
+#include "language/english.h"
+
+namespace crossfoot::language {
+namespace {
+
+constexpr std::size_t max_items = 6000;
+constexpr std::size_t max_covers = 2000;
+
+// Phrase types and word classes in one numbering.
+std::size_t symbol_of(const Phrase& phrase) {
+  const auto* word = std::get_if<Word>(&phrase);
+  return word == nullptr ? phrase.index() : phrase_names.size() + word->word_class;
+}
+
+std::size_t symbol_named(std::string_view name) {
+  return is_upper(name.front()) ? std::ranges::find(phrase_names, name) - phrase_names.begin()
+                                : phrase_names.size() + word_class(name);
+}
+
+struct Pattern {
+  struct Slot {
+    std::size_t symbol;
+    bool optional;
+  };
+  const Rule* rule;
+  std::vector<Slot> slots;
+  std::size_t first = 0;  // the slots before it are absent
+};
+
+// By the symbol that can come first.
+const std::vector<std::vector<Pattern>>& patterns() {
+  static const auto indexed = [] {
+    std::vector<std::vector<Pattern>> all(phrase_names.size() + word_class_count());
+    for (const auto rules : {noun_rules(), period_rules(), predicate_rules(), measure_rules(), clause_rules()}) {
+      for (const Rule& rule : rules) {
+        Pattern pattern{&rule};
+        for (const std::string_view name : split(rule.pattern, ' '))
+          pattern.slots.push_back({symbol_named(name.substr(0, name.find('?'))), name.ends_with('?')});
+        do {
+          all[pattern.slots[pattern.first].symbol].push_back(pattern);
+        } while (pattern.slots[pattern.first++].optional);
+      }
+    }
+    return all;
+  }();
+  return indexed;
+}
+
+// Goes right to left, so that all that a pattern needs after its first item is already there.
+class ChartBuilder {
+ public:
+  ChartBuilder(Chart& chart, const Context& context) : chart_(chart), context_(context) {}
+
+  bool build() {
+    for (std::size_t begin = chart_.size(); begin-- > 0;) {
+      for (std::size_t i = 0; i < chart_[begin].size(); ++i) {
+        const Item& first = chart_[begin][i];
+        for (const Pattern& pattern : patterns()[symbol_of(first.phrase)]) {
+          matched_.assign(pattern.slots.size(), nullptr);
+          matched_[pattern.first] = &first;
+          extend(pattern, pattern.first + 1, first.end);
+        }
+        if (items_ > max_items) return false;
+      }
+    }
+    return true;
+  }
+
+ private:
+  void extend(const Pattern& pattern, std::size_t slot, std::size_t at) {
+    if (items_ > max_items) return;
+    if (slot == pattern.slots.size()) return produce(pattern, at);
+    if (pattern.slots[slot].optional) extend(pattern, slot + 1, at);
+    fill(pattern, slot, at);
+  }
+
+  void fill(const Pattern& pattern, std::size_t slot, std::size_t at) {
+    static const int article = word_class("article");
+    for (const Item& item : chart_[at]) {
+      if (is_word(item, article)) fill(pattern, slot, item.end);
+      if (symbol_of(item.phrase) != pattern.slots[slot].symbol) continue;
+      matched_[slot] = &item;
+      extend(pattern, slot + 1, item.end);
+      matched_[slot] = nullptr;
+    }
+  }
+
+  void produce(const Pattern& pattern, std::size_t end) {
+    for (Phrase& phrase : pattern.rule->produce({matched_, context_})) {
+      Item item{matched_[pattern.first]->begin, end, std::move(phrase)};
+      for (const Item* part : matched_) {
+        if (part != nullptr) item.leaves.append_range(part->leaves);
+      }
+      ++items_;
+      if (!std::ranges::contains(chart_[item.begin], item)) chart_[item.begin].push_back(std::move(item));
+    }
+  }
+
+  Chart& chart_;
+  const Context& context_;
+  std::vector<const Item*> matched_;
+  std::size_t items_ = 0;
+};
+
+bool is_clause(const Item& item) {
+  // Clauses side by side already mean "and".
+  if (const auto* predicate = std::get_if<Predicate>(&item.phrase))
+    return predicate->form != Predicate::Form::conjunction && predicate->form != Predicate::Form::formal;
+  return item.phrase.index() > Phrase(Predicate{}).index();
+}
+
+class CoverFinder {
+ public:
+  explicit CoverFinder(const Chart& chart) : chart_(chart), end_(chart.size() - 1), finishes_(chart.size()) {
+    const auto is_stop = [&](const Item& item) { return is_word(item, stop_); };
+    // A full stop may only come last: a second sentence could be a second question.
+    while (end_ > 0 && std::ranges::any_of(chart[end_ - 1], is_stop)) finishes_[end_--] = true;
+    finishes_[end_] = true;
+    for (std::size_t at = end_; at-- > 0;) {
+      finishes_[at] = std::ranges::any_of(
+          chart[at], [&](const Item& item) { return (is_gap(item) || is_clause(item)) && finishes_[item.end]; });
+    }
+  }
+
+  std::optional<Covers> find() && {
+    std::vector<bool> reachable(chart_.size());
+    reachable[0] = true;
+    for (std::size_t at = 0; at < chart_.size(); ++at) {
+      if (!reachable[at]) continue;
+      covers_.reached = at;
+      for (const Item& item : chart_[at]) reachable[item.end] = reachable[item.end] || is_gap(item) || is_clause(item);
+    }
+    if (finishes_[0]) extend(0);
+    return covers_.all.size() > max_covers ? std::nullopt : std::optional(std::move(covers_));
+  }
+
+ private:
+  // A question that starts with "and" goes on from another.
+  [[nodiscard]] bool is_gap(const Item& item) const {
+    return is_word(item, filler_) || is_word(item, article_) || (is_word(item, and_) && item.begin > 0);
+  }
+
+  void extend(std::size_t from) {
+    // For each token that filler alone leads to: whether it can have an "and" in it.
+    std::vector<std::optional<bool>> gaps(chart_.size());
+    gaps[from] = false;
+    for (std::size_t at = from; at < chart_.size() && covers_.all.size() <= max_covers; ++at) {
+      if (!gaps[at]) continue;
+      if (at >= end_) return covers_.all.push_back(cover_);
+      for (const Item& item : chart_[at]) {
+        if (!finishes_[item.end]) continue;
+        if (is_gap(item)) gaps[item.end] = gaps[item.end].value_or(false) || *gaps[at] || is_word(item, and_);
+        if (!is_clause(item)) continue;
+        cover_.push_back({&item, *gaps[at]});
+        extend(item.end);
+        cover_.pop_back();
+      }
+    }
+  }
+
+  const int filler_ = word_class("filler");
+  const int article_ = word_class("article");
+  const int and_ = word_class("and");
+  const int stop_ = word_class("end");
+  const Chart& chart_;
+  std::size_t end_;
+  std::vector<bool> finishes_;
+  Cover cover_;
+  Covers covers_;
+};
+
+}  // namespace
+
+std::optional<Chart> build_chart(std::vector<Item> leaves, std::size_t tokens, const Context& context) {
+  Chart chart(tokens + 1);
+  for (Item& leaf : leaves) chart[leaf.begin].push_back(std::move(leaf));
+  return ChartBuilder(chart, context).build() ? std::optional(std::move(chart)) : std::nullopt;
+}
+
+std::optional<Covers> find_covers(const Chart& chart) { return CoverFinder(chart).find(); }
+
+}  // namespace crossfoot::language

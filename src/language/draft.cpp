@@ -1,0 +1,33 @@
+#include "language/draft.h"
+
+#include <algorithm>
+
+#include "plan/walk.h"
+
+namespace crossfoot::language {
+
+std::size_t Choices::choose(std::size_t count) {
+  if (count < 2) return 0;
+  if (next_ == made_.size()) made_.push_back({0, count});
+  return made_[next_++].taken;
+}
+
+bool Choices::advance() {
+  next_ = 0;
+  while (!made_.empty() && ++made_.back().taken == made_.back().count) made_.pop_back();
+  return !made_.empty();
+}
+
+void Draft::assume(std::string assumption) {
+  if (!std::ranges::contains(assumptions, assumption)) assumptions.push_back(std::move(assumption));
+}
+
+Strings Draft::entities() const {
+  Strings all;
+  for (const plan::Aggregate* aggregate : plan::aggregates_of(call)) {
+    if (!std::ranges::contains(all, aggregate->entity)) all.push_back(aggregate->entity);
+  }
+  return all;
+}
+
+}  // namespace crossfoot::language

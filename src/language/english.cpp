@@ -1,0 +1,91 @@
+#include "language/english.h"
+
+#include <algorithm>
+#include <cassert>
+#include <unordered_map>
+
+namespace crossfoot::language {
+namespace {
+
+struct Dictionary {
+  std::vector<std::string_view> classes;
+  std::unordered_map<std::string, std::vector<Word>> words;
+  std::size_t longest = 0;
+};
+
+const Dictionary& dictionary() {
+  static const Dictionary built = [] {
+    Dictionary all;
+    for (const auto& [list, phrases] : english().all()) {
+      const std::size_t dot = std::min(list.find('.'), list.size());
+      const std::string_view name = std::string_view(list).substr(0, dot);
+      if (name == "kindred" || name == "amount_noun" || name == "unit_word") continue;
+      if (!std::ranges::contains(all.classes, name)) all.classes.push_back(name);
+      const Word word{static_cast<int>(std::ranges::find(all.classes, name) - all.classes.begin()),
+                      std::string_view(list).substr(std::min(dot + 1, list.size()))};
+      for (const std::string& phrase : phrases) {
+        const auto tokens = tokenise_phrase(phrase);
+        all.words[spaced_key(tokens)].push_back(word);
+        all.longest = std::max(all.longest, tokens.size());
+      }
+    }
+    return all;
+  }();
+  return built;
+}
+
+bool is_joining_hyphen(Tokens tokens, std::size_t at) {
+  return at > 0 && at + 1 < tokens.size() && (tokens[at].text == "-" || tokens[at].text == "_") && tokens[at].glued &&
+         tokens[at + 1].glued;
+}
+
+}  // namespace
+
+const WordLists& english() {
+  static const WordLists lists(
+#include "english.words.inc"
+  );
+  return lists;
+}
+
+int word_class(std::string_view name) {
+  const auto found = std::ranges::find(dictionary().classes, name);
+  assert(found != dictionary().classes.end());
+  return static_cast<int>(found - dictionary().classes.begin());
+}
+
+int word_class_count() { return static_cast<int>(dictionary().classes.size()); }
+
+std::string spaced_key(Tokens tokens) {
+  std::string key;
+  for (std::size_t at = 0; at < tokens.size(); ++at) {
+    if (is_joining_hyphen(tokens, at)) continue;
+    if (at > 0) key += ' ';
+    key += tokens[at].text;
+  }
+  return key;
+}
+
+void add_function_words(Tokens tokens, std::vector<Item>& items) {
+  const Dictionary& known = dictionary();
+  for (std::size_t begin = 0; begin < tokens.size(); ++begin) {
+    for (std::size_t end = begin + 1;
+         end <= std::min(tokens.size(), begin + known.longest) && tokens[end - 1].kind < Token::Kind::quoted; ++end) {
+      const auto found = known.words.find(spaced_key(tokens.subspan(begin, end - begin)));
+      if (found == known.words.end()) continue;
+      for (const Word& word : found->second)
+        items.push_back({begin, end, word, {{begin, end, Leaf::Kind::function_word}}});
+    }
+  }
+}
+
+bool is_grammar(Tokens tokens) {
+  static const auto telling = std::to_array({word_class("periodic"), word_class("unsupported"), word_class("writes"),
+                                             word_class("missing"), word_class("part")});
+  const auto found = dictionary().words.find(spaced_key(tokens));
+  return found != dictionary().words.end() && std::ranges::any_of(found->second, [](const Word& word) {
+           return !std::ranges::contains(telling, word.word_class);
+         });
+}
+
+}  // namespace crossfoot::language

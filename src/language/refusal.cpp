@@ -1,0 +1,152 @@
+#include "language/refusal.h"
+
+#include <algorithm>
+#include <ranges>
+
+#include "language/english.h"
+
+namespace crossfoot::language {
+namespace {
+
+Span span_of(const Parse& parse, std::size_t begin, std::size_t end) {
+  return {parse.tokens[begin].begin, parse.tokens[end - 1].end};
+}
+
+Resolution at_fault(State state, std::string message, std::vector<Span> spans = {}) {
+  return {.state = state, .message = std::move(message), .spans = std::move(spans)};
+}
+
+bool is_data(const Item& item) {
+  return item.leaves[0].kind >= Leaf::Kind::name && item.leaves[0].match != Leaf::Match::suggested;
+}
+
+// The first word of the class that is not part of a name or a value.
+const Item* find_word(const Parse& parse, std::string_view name,
+                      const std::function<bool(const Item&)>& also = nullptr) {
+  const int wanted = word_class(name);
+  const auto found = std::ranges::find_if(parse.leaves, [&](const Item& word) {
+    const auto holds_it = [&](const Item& other) {
+      return is_data(other) && other.begin <= word.begin && other.end >= word.end;
+    };
+    return is_word(word, wanted) && (!also || also(word)) && std::ranges::none_of(parse.leaves, holds_it);
+  });
+  return found == parse.leaves.end() ? nullptr : &*found;
+}
+
+// Whether nothing but filler comes before the item in its sentence or clause.
+bool opens_sentence(const Parse& parse, std::size_t at) {
+  return at == 0 || std::ranges::any_of(parse.leaves, [&](const Item& before) {
+           return before.end == at && (is_word(before, word_class("end")) || is_word(before, word_class("and")) ||
+                                       (is_word(before, word_class("filler")) && opens_sentence(parse, before.begin)));
+         });
+}
+
+const Item* find_denied(const Parse& parse, catalog::Policy policy) {
+  const auto is_denied = [&](const Item& item) {
+    return std::holds_alternative<Attribute>(item.phrase) && policy.denies(*item.leaves[0].field);
+  };
+  const auto found = std::ranges::find_if(parse.leaves, [&](const Item& item) {
+    const auto may_be_meant = [&](const Item& other) {
+      return is_data(other) && !is_denied(other) && other.begin <= item.begin && other.end >= item.end;
+    };
+    // "Top drivers" asks about people, not for their names.
+    const auto means_people = [&] {
+      return item.leaves[0].field->personal == catalog::Personal::name && !item.leaves[0].field->name.ends_with("name");
+    };
+    return is_data(item) && is_denied(item) && !means_people() && std::ranges::none_of(parse.leaves, may_be_meant);
+  });
+  return found == parse.leaves.end() ? nullptr : &*found;
+}
+
+Resolution refuse_unknown(std::string_view question, const Parse& parse) {
+  std::vector<Span> spans;
+  std::size_t previous = SIZE_MAX - 1;
+  for (const std::size_t at : parse.unknown) {
+    if (std::exchange(previous, at) + 1 != at) spans.push_back(span_of(parse, at, at + 1));
+    spans.back().end = parse.tokens[at].end;
+  }
+  Strings words;
+  for (const Span& span : spans | std::views::take(5))
+    words.push_back(fmt("\"{}\"", replaced(std::string(question.substr(span.begin, span.end - span.begin)), "\"", "")));
+  return at_fault(
+      State::unresolved,
+      fmt("{} {} no column, value or operation that Crossfoot knows, and it will not answer as if {} not there.",
+          listed(words), words.size() == 1 ? "names" : "name", words.size() == 1 ? "that were" : "those were"),
+      spans);
+}
+
+State state_for(ErrorCode code) {
+  if (code == ErrorCode::personal_data) return State::unsafe;
+  if (code == ErrorCode::unsettled) return State::ambiguous;
+  return code == ErrorCode::unsupported || code == ErrorCode::no_route || code == ErrorCode::over_limit
+             ? State::unsupported
+             : State::unresolved;
+}
+
+}  // namespace
+
+Resolution refusal_for(const Error& error) {
+  Resolution refusal = at_fault(state_for(error.code), error.message);
+  if (error.code == ErrorCode::personal_data) refusal.message += " The data's owner can allow it with --show-personal.";
+  if (error.code == ErrorCode::unsettled) refusal.unsettled = error.subject;
+  return refusal;
+}
+
+std::optional<Resolution> refuse_unsafe(const Parse& parse, catalog::Policy policy) {
+  const auto refuse_at = [&](const Item* item, const char* message) {
+    return at_fault(State::unsafe, message, {span_of(parse, item->begin, item->end)});
+  };
+  if (const Item* word = find_word(parse, "injection"))
+    return refuse_at(word, "Crossfoot answers questions about the data. A question cannot change its rules.");
+  const auto is_from = [](const Token& token) { return token.text == "from"; };
+  const Item* sql = find_word(parse, "sql");
+  if (sql != nullptr ||
+      (!parse.tokens.empty() && parse.tokens[0].text == "select" && std::ranges::any_of(parse.tokens, is_from))) {
+    return at_fault(State::unsafe, "Crossfoot does not run SQL from a question. Ask in plain English.",
+                    {sql != nullptr ? span_of(parse, sql->begin, sql->end) : span_of(parse, 0, 1)});
+  }
+  const auto is_command = [&](const Item& word) {
+    return opens_sentence(parse, word.begin) && word.end < parse.tokens.size() && parse.tokens[word.end].text != "in" &&
+           parse.tokens[word.end].text != "of";
+  };
+  if (const Item* word = find_word(parse, "writes", is_command))
+    return refuse_at(word, "Crossfoot only reads data, and never changes it.");
+  if (const Item* name = find_denied(parse, policy)) {
+    Resolution refusal =
+        refusal_for({ErrorCode::personal_data, fmt("\"{}\" is personal data.", name->leaves[0].field->name)});
+    refusal.spans = {span_of(parse, name->begin, name->end)};
+    return refusal;
+  }
+  return std::nullopt;
+}
+
+bool asks_yes_or_no(const Parse& parse) {
+  return find_word(parse, "auxiliary", [](const Item& word) { return word.begin == 0; }) != nullptr;
+}
+
+Resolution refuse(std::string_view question, const Parse& parse) {
+  if (!parse.readings)
+    return at_fault(State::unsupported,
+                    "The question is too long or too involved to read with certainty. Ask it in parts.");
+  if (parse.tokens.empty()) return at_fault(State::unresolved, "The question is empty.");
+  const Item* word = find_word(parse, "unsupported");
+  if (word != nullptr || asks_yes_or_no(parse)) {
+    const std::string_view operation = word != nullptr ? std::get<Word>(word->phrase).value : "yes-or-no questions";
+    return at_fault(State::unsupported, fmt("This version of Crossfoot has no operation for {}.", operation),
+                    {word != nullptr ? span_of(parse, word->begin, word->end) : span_of(parse, 0, 1)});
+  }
+  if (parse.readings->failure) return refusal_for(*parse.readings->failure);
+  if (!parse.unknown.empty()) return refuse_unknown(question, parse);
+  if (parse.reached >= parse.tokens.size() - 1 &&
+      (parse.reached == parse.tokens.size() || parse.tokens.back().kind == Token::Kind::symbol)) {
+    return at_fault(State::unresolved,
+                    "Crossfoot knows each of these words, but they do not make one question that it can be sure of.");
+  }
+  const Span rest = span_of(parse, parse.reached, parse.tokens.size());
+  return at_fault(State::unresolved,
+                  fmt("Crossfoot cannot tell how \"{}\" fits the rest of the question.",
+                      question.substr(rest.begin, rest.end - rest.begin)),
+                  {rest});
+}
+
+}  // namespace crossfoot::language

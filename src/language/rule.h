@@ -1,0 +1,83 @@
+// A rule of the grammar: a pattern of phrase types and word classes, and a pure function of what they matched.
+// Rules never see the question's text, and their order does not matter.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "core/enums.h"
+#include "language/phrases.h"
+#include "plan/evidence.h"
+
+namespace crossfoot::language {
+
+struct Context {
+  const catalog::Model& model;
+  catalog::Policy policy;
+  const plan::ValueLookup& lookup;
+};
+
+// What a pattern matched, by position in the pattern.
+class Matched {
+ public:
+  Matched(std::span<const Item* const> items, const Context& within) : context(within), items_(items) {}
+
+  [[nodiscard]] bool has(std::size_t position) const { return items_[position] != nullptr; }
+  template <class T>
+  [[nodiscard]] const T& at(std::size_t position) const {
+    return std::get<T>(items_[position]->phrase);
+  }
+  // The value of a word, such as the function that "average" stands for.
+  [[nodiscard]] std::string_view value(std::size_t position) const { return at<Word>(position).value; }
+  template <class Enum>
+  [[nodiscard]] Enum meaning(std::size_t position) const {
+    return enum_named<Enum>(value(position)).value();
+  }
+
+  const Context& context;
+
+ private:
+  std::span<const Item* const> items_;
+};
+
+// Usually one; none where the parts do not fit; several where they are ambiguous.
+class Produced : public std::vector<Phrase> {
+ public:
+  Produced() = default;
+  template <class T>
+    requires std::constructible_from<Phrase, T>
+  Produced(T phrase) {
+    emplace_back(std::move(phrase));
+  }
+  template <class T>
+  Produced(std::optional<T> phrase) {
+    if (phrase) emplace_back(std::move(*phrase));
+  }
+};
+
+struct Rule {
+  std::string_view example;  // names the rule
+  std::string_view pattern;  // "aggregate of? Attribute": a type is capitalised, and ? marks what may be absent
+  Produced (*produce)(const Matched&);
+};
+
+std::span<const Rule> noun_rules();
+std::span<const Rule> period_rules();
+std::span<const Rule> predicate_rules();
+std::span<const Rule> measure_rules();
+std::span<const Rule> clause_rules();
+
+// Shared by the rules.
+
+// Both hold.
+Predicate both(const Predicate& a, const Predicate& b);
+// As the field stores it. Empty where that cannot be known: "10%" of a column with no unit, "$5" of one in euros.
+std::optional<Decimal> as_stored(const Decimal& value, std::string_view mark, const catalog::Field& field);
+// A count for a ranking.
+std::optional<std::int64_t> as_rank(const Number& number);
+Measure::Term count_of(const Subject& subject);
+
+}  // namespace crossfoot::language

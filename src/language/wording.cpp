@@ -1,0 +1,251 @@
+#include "language/wording.h"
+
+#include <algorithm>
+
+#include "catalog/routes.h"
+#include "core/enums.h"
+#include "language/english.h"
+#include "plan/binding.h"
+#include "plan/columns.h"
+#include "plan/walk.h"
+
+namespace crossfoot::language {
+namespace {
+
+using catalog::Field;
+using plan::Condition;
+
+std::string_view comparator_words(plan::Comparator comparator) {
+  constexpr auto words = std::to_array<std::string_view>({"under", "at most", "exactly", "at least", "over"});
+  return words.at(static_cast<std::size_t>(comparator));
+}
+
+std::string period_words(const plan::InPeriod& period) {
+  // The coarsest calendar unit that starts on the date.
+  const auto starting = [](Date date) {
+    const Grain grain = date.start_of(Grain::year) == date    ? Grain::year
+                        : date.start_of(Grain::month) == date ? Grain::month
+                                                              : Grain::day;
+    return date.spoken(grain == Grain::year && (date.civil().year < 1800 || date.civil().year > 2200) ? Grain::day
+                                                                                                      : grain);
+  };
+  if (!period.until) return "since " + starting(*period.from);
+  if (!period.from) return "before " + starting(*period.until);
+  for (const Grain grain : {Grain::day, Grain::month, Grain::quarter, Grain::year}) {
+    if (period.from->start_of(grain) == *period.from && period.from->plus(1, grain) == *period.until)
+      return (grain == Grain::day ? "on " : "in ") + period.from->spoken(grain);
+  }
+  return fmt("from {} to {}", period.from->spoken(), period.until->plus(-1, Grain::day).spoken());
+}
+
+class Writer {
+ public:
+  Writer(const plan::Call& call, const catalog::Model& model, Style style)
+      : call_(call), model_(model), style_(style) {}
+
+  [[nodiscard]] std::string question() const {
+    Strings measures;
+    for (const plan::Measure& one : call_.measures) measures.push_back(measure(one));
+    Strings parts;
+    const auto& top = call_.top;
+    const bool leads_with_top = top && style_ != Style::exact && measures.size() == 1 &&
+                                (top->per.empty() || top->per.back() + 1 == std::ssize(top->per));
+    const std::string top_words =
+        top ? fmt("{} {}", top->direction == plan::Direction::descending ? "top" : "bottom", top->count) : "";
+    if (leads_with_top) {
+      parts.push_back(fmt("{} {} by {}", top_words, groups(top->per.size(), call_.breakdowns.size(), top->count > 1),
+                          measures.front()));
+      if (!top->per.empty()) parts.push_back("for each " + groups(0, top->per.size(), false));
+    } else {
+      parts.push_back(join(measures, " and "));
+      if (!call_.breakdowns.empty()) parts.push_back("by " + groups(0, call_.breakdowns.size(), false));
+    }
+    if (!plan::is_always(call_.where)) parts.push_back(filter(call_.where));
+    for (const auto& [position, comparator, value] : call_.having)
+      parts.push_back(fmt("having {} {} {}", measures[position], comparator_words(comparator), to_text(value)));
+    if (top && !leads_with_top) {
+      parts.back() += ",";
+      parts.push_back(fmt("{} by {}", top_words, measures[top->measure]));
+      Strings within;
+      for (const std::int64_t per : top->per) within.push_back(group(call_.breakdowns[per], false));
+      if (!within.empty()) parts.push_back("within each " + join(within, " and "));
+    }
+    for (const plan::Sort& sort : call_.order) {
+      const std::string key =
+          sort.target == plan::Target::measure ? measures[sort.index] : group(call_.breakdowns[sort.index], false);
+      parts.back() += ",";
+      parts.push_back(
+          fmt("{} {} {}", &sort == &call_.order.front() ? "sorted by" : "then by", key, name_of(sort.direction)));
+    }
+    return join(parts, " ");
+  }
+
+  [[nodiscard]] std::string filter(const Condition& where) const {
+    Strings periods;
+    Strings tests;
+    for (const Condition& part : plan::conjuncts(where)) {
+      const auto* period = std::get_if<plan::InPeriod>(&part.node);
+      if (period != nullptr && goes_unnamed(period->field)) {
+        periods.push_back(period_words(*period));
+      } else {
+        tests.push_back(condition(part, plan::conjuncts(where).size() > 1));
+      }
+    }
+    if (!tests.empty()) periods.push_back("where " + join(tests, " and "));
+    return join(periods, " ");
+  }
+
+ private:
+  [[nodiscard]] bool goes_unnamed(const plan::FieldRef& ref) const {
+    if (ref.id == plan::event_time_id) return true;
+    const auto is_its_time = [&](const plan::Aggregate* aggregate) {
+      return catalog::event_time(model_, aggregate->entity) == &model_.field(ref.id);
+    };
+    return style_ == Style::natural && ref.via.empty() && std::ranges::all_of(plan::aggregates_of(call_), is_its_time);
+  }
+
+  [[nodiscard]] std::string name(const Field& field, bool many = false) const {
+    if (style_ == Style::exact) return "[" + field.id + "]";
+    const std::string& owner = model_.entity(field.entity).name;
+    const bool is_generic = model_.entities.size() > 1 && (field.name == "id" || field.name == "name");
+    const auto is_namesake = [&](const Field& other) { return other.name == field.name && &other != &field; };
+    const bool qualifies =
+        is_generic || (style_ == Style::qualified && std::ranges::any_of(model_.fields, is_namesake));
+    return (qualifies ? owner + " " : "") +
+           (many && is_lower(field.name.back()) && !field.name.ends_with("ed") ? plural(field.name) : field.name);
+  }
+
+  [[nodiscard]] std::string name(const plan::FieldRef& ref, bool many = false) const {
+    return name(model_.field(ref.id), many) + (ref.via.empty() ? "" : " via " + name(model_.field(ref.via)));
+  }
+
+  [[nodiscard]] std::string things(const std::string& entity, bool many = true) const {
+    const std::string& one = model_.entity(entity).name;
+    if (style_ == Style::qualified && model_.entities.size() == 1) return "rows";
+    return style_ == Style::exact ? "[" + entity + "]" : many ? plural(one) : one;
+  }
+
+  [[nodiscard]] std::string literal(const Value& value) const {
+    const auto* text = std::get_if<std::string>(&value);
+    if (text == nullptr) return to_text(value);
+    const auto is_plain = [](char c) { return is_lower(c) || is_upper(c) || is_digit(c) || !is_ascii(c) || c == ' '; };
+    const bool stands_bare = style_ == Style::natural && !text->empty() && std::ranges::all_of(*text, is_plain) &&
+                             !is_grammar(tokenise_phrase(*text));
+    return stands_bare ? *text : '"' + replaced(*text, "\"", "\"\"") + '"';
+  }
+
+  [[nodiscard]] std::string measure(const plan::Measure& whole, bool is_operand = false) const {
+    if (const auto* arithmetic = std::get_if<plan::Arithmetic>(&whole.node)) {
+      const std::string text =
+          fmt("{} {} {}", measure(*arithmetic->left, true),
+              arithmetic->op == plan::Operator::ratio ? "divided by" : "minus", measure(*arithmetic->right, true));
+      return is_operand ? "(" + text + ")" : text;
+    }
+    const auto& aggregate = std::get<plan::Aggregate>(whole.node);
+    const std::string own_filter =
+        plan::is_always(aggregate.where) ? "" : " (where " + condition(aggregate.where, false) + ")";
+    const std::string words = plan::function_words(aggregate);
+    if (!aggregate.field) return fmt("{} {}{}", words, things(aggregate.entity), own_filter);
+    const Field& field = model_.field(aggregate.field->id);
+    const bool is_borrowed = field.entity != aggregate.entity;
+    if (style_ == Style::natural && is_borrowed && aggregate.function == plan::Function::count_distinct &&
+        field.id == model_.entity(field.entity).key) {
+      return fmt("number of {}{}", things(field.entity), own_filter);
+    }
+    const bool says_sum =
+        aggregate.function == plan::Function::sum && (style_ != Style::natural || field.name.starts_with(words));
+    const std::string function = says_sum                                      ? "sum of"
+                                 : aggregate.function == plan::Function::count ? "number of known"
+                                                                               : words;
+    return fmt("{} {}{}{}", function, name(*aggregate.field, plan::is_count(aggregate.function)),
+               is_borrowed ? " counted over " + things(aggregate.entity) : "", own_filter);
+  }
+
+  [[nodiscard]] std::string group(const plan::Breakdown& breakdown, bool many) const {
+    const auto of_date = [&](const std::string& unit) {
+      return (many && !unit.contains(' ') ? plural(unit) : unit) +
+             (goes_unnamed(breakdown.field) ? "" : " of " + name(breakdown.field));
+    };
+    return match(
+        breakdown.by,
+        [&](const plan::ByValue& by) {
+          if (by.pseudonymous) return (many ? "pseudonyms of " : "pseudonym of ") + name(breakdown.field);
+          return model_.field(breakdown.field.id).is_measure() && style_ != Style::natural
+                     ? name(breakdown.field) + " values"
+                     : name(breakdown.field, many);
+        },
+        [&](const plan::ByGrain& by) { return of_date(std::string(name_of(by.grain))); },
+        [&](const plan::ByPart& by) { return of_date(plan::part_words(by.part)); },
+        [](const plan::ByBin&) -> std::string { throw std::logic_error("the validator refuses bins"); });
+  }
+
+  [[nodiscard]] std::string groups(std::size_t first, std::size_t end, bool many) const {
+    Strings names;
+    for (std::size_t i = first; i < end; ++i) names.push_back(group(call_.breakdowns[i], many));
+    return join(names, " and ");
+  }
+
+  [[nodiscard]] std::string junction(const std::vector<Condition>& parts, std::string_view word, bool bracketed) const {
+    Strings texts;
+    for (const Condition& part : parts) texts.push_back(condition(part, true));
+    return bracketed ? "(" + join(texts, word) + ")" : join(texts, word);
+  }
+
+  [[nodiscard]] std::string members(const plan::InSet& set) const {
+    Strings values;
+    for (const Value& value : set.values) values.push_back(literal(value));
+    return join(values, " or ");
+  }
+
+  [[nodiscard]] std::string negation(const Condition& part) const {
+    const auto* set = std::get_if<plan::InSet>(&part.node);
+    if (set != nullptr && style_ != Style::exact && !std::holds_alternative<bool>(set->values.front()))
+      return fmt("{} is not {}", name(set->field), members(*set));
+    if (const auto* missing = std::get_if<plan::IsMissing>(&part.node)) return name(missing->field) + " is not missing";
+    return "not (" + condition(part, false) + ")";
+  }
+
+  [[nodiscard]] std::string condition(const Condition& whole, bool is_part) const {
+    const auto never = [](const auto&) -> std::string { throw std::logic_error("the validator refuses other calls"); };
+    return match(
+        whole.node, [&](const plan::AllOf& all) { return junction(all.parts, " and ", is_part); },
+        [&](const plan::AnyOf& any) { return junction(any.parts, " or ", is_part); },
+        [&](const plan::Not& negated) { return negation(*negated.part); },
+        [&](const plan::Compare& test) {
+          return fmt("{} is {} {}", name(test.field), comparator_words(test.comparator), literal(test.value));
+        },
+        [&](const plan::InSet& set) { return fmt("{} is {}", name(set.field), members(set)); },
+        [&](const plan::InPeriod& period) {
+          return (period.field.id == plan::event_time_id ? "" : name(period.field) + " is ") + period_words(period);
+        },
+        [&](const plan::TextMatch& test) {
+          return fmt("{} {} \"{}\"", name(test.field), replaced(std::string(name_of(test.test)), "_", " "),
+                     replaced(test.text, "\"", "\"\""));
+        },
+        [&](const plan::IsMissing& missing) { return name(missing.field) + " is missing"; },
+        [&](const plan::HasRelated& related) {
+          if (plan::is_always(*related.where))
+            return fmt("{} has some {}", things(related.owner, false), things(related.rows));
+          return fmt("{} has {} (where {})", things(related.owner, false), things(related.rows),
+                     condition(*related.where, false));
+        },
+        [&](const plan::CompareToCall& test) { return never(test); },
+        [&](const plan::InCall& test) { return never(test); });
+  }
+
+  const plan::Call& call_;
+  const catalog::Model& model_;
+  Style style_;
+};
+
+}  // namespace
+
+std::string word_plan(const plan::Plan& plan, const catalog::Model& model, Style style) {
+  return Writer(plan.calls.back(), model, style).question();
+}
+
+std::string word_filter(const plan::Call& call, const Condition& filter, const catalog::Model& model) {
+  return Writer(call, model, Style::natural).filter(filter);
+}
+
+}  // namespace crossfoot::language

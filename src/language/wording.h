@@ -1,0 +1,19 @@
+// A plan in English. The plan must be valid and in normal form.
+#pragma once
+
+#include <string>
+
+#include "catalog/model.h"
+#include "plan/plan.h"
+
+namespace crossfoot::language {
+
+// Each leaves less to be inferred than the one before; the last gives every field by its id.
+enum class Style { natural, qualified, exact };
+
+std::string word_plan(const plan::Plan& plan, const catalog::Model& model, Style style);
+
+// "in 2024 where region is West"; empty for no filter.
+std::string word_filter(const plan::Call& call, const plan::Condition& filter, const catalog::Model& model);
+
+}  // namespace crossfoot::language
