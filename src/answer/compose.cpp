@@ -1,0 +1,118 @@
+#include "answer/compose.h"
+
+#include <algorithm>
+
+#include "plan/walk.h"
+
+namespace crossfoot::answer {
+namespace {
+
+using Kind = Piece::Kind;
+
+constexpr std::size_t most_rows_quoted = 3;
+
+class Composer {
+ public:
+  Composer(Draft& draft, const plan::ApprovedPlan& plan, const plan::Evidence& evidence, std::string scope)
+      : draft_(draft),
+        plan_(plan),
+        evidence_(evidence),
+        scope_(std::move(scope)),
+        labels_(plan.call().breakdowns.size()) {}
+
+  void add_claims() {
+    for (std::size_t column = labels_; column < draft_.columns.size(); ++column) {
+      const auto& top = plan_.call().top;
+      const bool is_ranked = top && top->measure + labels_ == column;
+      if (labels_ == 0 || (draft_.rows.size() == 1 && !is_ranked)) {
+        state({0, column});
+      } else if (top ? is_ranked : column == labels_) {
+        add_extremes(column);
+      }
+    }
+  }
+
+ private:
+  [[nodiscard]] Piece cell_piece(Kind kind, Cell cell) const {
+    const plan::Column& column = draft_.columns[cell.column];
+    return {kind, kind == Kind::name ? column.name : display(draft_.rows[cell.row][cell.column], column), cell};
+  }
+
+  void add_sentence(Cell cell, std::string opening, std::string_view ending) {
+    std::vector<Piece>& pieces = draft_.claims.emplace_back().pieces;
+    const auto words = [&](std::string text) { pieces.push_back({Kind::words, std::move(text)}); };
+    words(std::move(opening));
+    pieces.push_back(cell_piece(Kind::name, cell));
+    if (!scope_.empty()) words(" "), pieces.push_back({Kind::scope, scope_});
+    words(" is ");
+    pieces.push_back(cell_piece(Kind::figure, cell));
+    for (std::size_t label = 0; label < labels_; ++label) {
+      const Value& value = draft_.rows[cell.row][label];
+      words(label == 0 ? ", for " : ", ");
+      // A bare number or "true" says nothing without its column.
+      const bool speaks_for_itself = std::holds_alternative<std::string>(value) || as_date(value);
+      if (!speaks_for_itself) pieces.push_back(cell_piece(Kind::name, {cell.row, label})), words(" ");
+      pieces.push_back(cell_piece(Kind::label, {cell.row, label}));
+    }
+    words(std::string(ending));
+  }
+
+  void state(Cell cell) { add_sentence(cell, "the ", "."); }
+
+  // Says nothing where the rows at hand do not show it.
+  void add_extreme(std::size_t column, bool highest) {
+    const plan::Comparator beats = highest ? plan::Comparator::greater : plan::Comparator::less;
+    std::optional<std::size_t> best;
+    for (std::size_t row = 0; row < draft_.rows.size(); ++row) {
+      if (!is_null(draft_.rows[row][column]) &&
+          (!best || plan::holds(beats, draft_.rows[row][column], draft_.rows[*best][column])))
+        best = row;
+    }
+    if (!best || std::ranges::contains(draft_.partial_rows, *best)) return;
+    const Value& figure = draft_.rows[*best][column];
+    const plan::Remainder& rest = evidence_.remainder;
+    const Value left_out = rest.groups == 0 ? Value() : (highest ? rest.greatest : rest.least)[column - labels_];
+    if (plan::holds(beats, left_out, figure)) return;
+    const auto ties = std::ranges::count_if(draft_.rows, [&](const Row& row) { return agree(row[column], figure); });
+    add_sentence({*best, column}, highest ? "the highest " : "the lowest ",
+                 ties > 1 || agree(left_out, figure) ? ", tied with others." : ".");
+  }
+
+  void add_extremes(std::size_t column) {
+    const auto& top = plan_.call().top;
+    const auto is_in_currencies = [&](const plan::Aggregate* aggregate) {
+      return aggregate->field && !plan_.model().field(aggregate->field->id).currency_field.empty();
+    };
+    const bool can_compare = (!top || top->per.empty()) &&
+                             std::ranges::none_of(plan::aggregates_of(plan_.call()), is_in_currencies) &&
+                             !as_date(draft_.rows[0][column]);
+    const std::size_t before = draft_.claims.size();
+    if (can_compare && (!top || top->direction == plan::Direction::descending)) add_extreme(column, true);
+    if (can_compare && (!top || top->direction == plan::Direction::ascending)) add_extreme(column, false);
+    if (draft_.claims.size() > before) return;
+    for (std::size_t row = 0; row < (draft_.rows.size() <= most_rows_quoted ? draft_.rows.size() : 1); ++row)
+      state({row, column});
+  }
+
+  Draft& draft_;
+  const plan::ApprovedPlan& plan_;
+  const plan::Evidence& evidence_;
+  std::string scope_;
+  std::size_t labels_;
+};
+
+}  // namespace
+
+Draft compose(const plan::ApprovedPlan& plan, const Findings& findings, const FilterWords& words, Date today) {
+  Draft draft{plan::columns_of(plan.call(), plan.model())};
+  if (!has_no_rows(plan.call(), findings)) {
+    for (const plan::Group& group : findings.evidence.groups)
+      draft.rows.emplace_back(group.labels).append_range(group.figures);
+    draft.complete = findings.evidence.remainder.over_limit == 0;
+  }
+  add_notes(draft, plan, findings, words, today);
+  if (!draft.rows.empty()) Composer(draft, plan, findings.evidence, words(plan.call().where)).add_claims();
+  return draft;
+}
+
+}  // namespace crossfoot::answer

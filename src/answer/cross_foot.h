@@ -1,0 +1,13 @@
+// The auditor's check: what the groups hold, with the remainder, must be what the control total holds.
+#pragma once
+
+#include "plan/evidence.h"
+
+namespace crossfoot::answer {
+
+// Rows and values must add up for every aggregate. Then sums and counts add up; a mean is its total over its count;
+// extremes are the control's; a distinct count, a median or a spread lies within its bounds; and each figure
+// follows from its parts.
+Result<> cross_foot(const plan::ApprovedPlan& plan, const plan::Evidence& evidence);
+
+}  // namespace crossfoot::answer

@@ -1,0 +1,47 @@
+#include "answer/draft.h"
+
+#include <cmath>
+
+namespace crossfoot::answer {
+namespace {
+
+std::string rounded(const Value& number) {
+  const double size = std::abs(*as_double(number));
+  const int places = size >= 1 || size < 1e-30 ? 2 : 3 - static_cast<int>(std::floor(std::log10(size)));
+  const auto* exact = std::get_if<Decimal>(&number);
+  if (exact != nullptr && exact->scale <= 2)
+    return exact->with_scale(exact->scale == 0 ? 0 : 2).value_or(*exact).to_string();
+  std::string text = exact != nullptr ? exact->with_scale(std::min(places, exact->scale))->to_string()
+                                      : fmt("{:.{}f}", *as_double(number), places);
+  while (text.ends_with('0') && text.size() - text.find('.') > 3) text.pop_back();
+  return text;
+}
+
+}  // namespace
+
+std::string Sentence::text() const {
+  std::string whole;
+  for (const Piece& piece : pieces) whole += piece.text;
+  return pieces.empty() || pieces.front().kind >= Piece::Kind::label ? whole : capitalised(whole);
+}
+
+std::string display(const Value& value, const plan::Column& column) {
+  if (is_null(value)) return column.is_measure ? "unknown" : "(blank)";
+  if (const auto* date = std::get_if<Date>(&value)) return date->spoken(column.grain.value_or(Grain::day));
+  if (const auto* moment = std::get_if<Timestamp>(&value))
+    return moment->date().spoken() + " " + moment->iso().substr(11, 8);
+  if (!as_double(value) || !column.is_quantity)
+    return std::holds_alternative<double>(value) && column.is_measure ? rounded(value) : to_text(value);
+  if (column.unit == catalog::Unit::percent) {
+    const auto* exact = std::get_if<Decimal>(&value);
+    const auto hundredfold = exact != nullptr ? exact->shifted(2) : std::nullopt;
+    return with_thousands(rounded(hundredfold ? Value(*hundredfold) : *as_double(value) * 100)) + "%";
+  }
+  std::string text = with_thousands(column.is_measure ? rounded(value) : to_text(value));
+  const std::string& sign = column.currency_sign;
+  if (sign.empty()) return text;
+  return is_upper(sign.back()) || is_lower(sign.back()) ? text + " " + sign
+                                                        : text.insert(text.starts_with('-') ? 1 : 0, sign);
+}
+
+}  // namespace crossfoot::answer

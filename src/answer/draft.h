@@ -1,0 +1,60 @@
+// An answer before the gates. Its sentences are kept in pieces, so that each label and figure says which cell it is.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "plan/columns.h"
+
+namespace crossfoot::answer {
+
+struct Cell {
+  std::size_t row = 0;
+  std::size_t column = 0;
+  bool operator==(const Cell&) const = default;
+};
+
+struct Piece {
+  enum class Kind {
+    words,  // the only free text; it may hold no digit
+    name,   // of the cell's column
+    scope,  // the plan's filter, in words
+    label,
+    figure,
+    fact,  // the row of `facts` that cell.row says
+  };
+  Kind kind;
+  std::string text;
+  Cell cell;
+};
+
+struct Sentence {
+  std::vector<Piece> pieces;
+
+  [[nodiscard]] std::string text() const;
+};
+
+// Something that a note quotes from outside the result: a control total, a count of rows, the data's range.
+struct Fact {
+  plan::Column column;
+  Value value;
+};
+
+struct Draft {
+  std::vector<plan::Column> columns;
+  Table rows;
+  bool complete = true;                   // no group that was asked for is left out
+  std::vector<std::size_t> partial_rows;  // time buckets that are not whole
+  std::vector<Sentence> claims;           // cite cells
+  std::vector<Fact> facts;
+  std::vector<Sentence> notes;  // cite facts
+};
+
+// Puts a filter into words. The language stage supplies it.
+using FilterWords = std::function<std::string(const plan::Condition&)>;
+
+// A cell as it is shown: figures to two places, or to four digits where they are below one.
+std::string display(const Value& value, const plan::Column& column);
+
+}  // namespace crossfoot::answer

@@ -1,0 +1,254 @@
+#include "answer/verifier.h"
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <ranges>
+#include <set>
+
+#include "answer/cross_foot.h"
+#include "plan/walk.h"
+
+namespace crossfoot::answer {
+namespace {
+
+using Kind = Piece::Kind;
+using plan::Comparator;
+using Words = std::initializer_list<std::string_view>;
+
+// Whether the gate had anything to check.
+using Verdict = Result<bool>;
+
+const Words superlatives_up = {"highest", "largest", "biggest", "greatest", "most", "top", "best", "leads"};
+const Words superlatives_down = {"lowest", "smallest", "least", "fewest", "bottom", "worst"};
+// Nothing that a plan computes today can show these to be true.
+const Words unprovable = {"significant", "significantly", "because",   "caused",    "due",     "rose",  "fell",
+                          "grew",        "dropped",       "increased", "decreased", "higher",  "lower", "more",
+                          "less",        "fewer",         "doubled",   "halved",    "complete"};
+
+Result<> require(bool holds, std::string_view problem) {
+  if (holds) return {};
+  return fail(ErrorCode::withheld, std::string(problem));
+}
+
+// Reads the number back out of the text, without the code that wrote it.
+bool says_number(std::string text, double cell, const plan::Column& column) {
+  const bool is_percent = column.unit == catalog::Unit::percent;
+  const std::string unit = !column.is_quantity ? "" : is_percent ? "%" : column.currency_sign;
+  if (!text.contains(unit)) return false;
+  if (!unit.empty()) text = replaced(text, unit, "");
+  std::erase_if(text, [](char c) { return c == ',' || c == ' '; });
+  double said = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), said);
+  if (error != std::errc() || end != text.data() + text.size()) return false;
+  const double expected = is_percent && column.is_quantity ? cell * 100 : cell;
+  const double rounding = std::abs(expected) >= 1 ? 0.005 : std::abs(expected) * 0.0005 + 1e-30;
+  return std::abs(said - expected) <= rounding + std::abs(expected) * 1e-14;
+}
+
+bool says(const Piece& piece, const Value& value, const plan::Column& column) {
+  const auto number = as_double(value);
+  return number ? says_number(piece.text, *number, column) : piece.text == display(value, column);
+}
+
+class Gates {
+ public:
+  Gates(const Draft& draft, const plan::ApprovedPlan& plan, const Findings& findings, std::string scope)
+      : draft_(draft),
+        plan_(plan),
+        findings_(findings),
+        scope_(std::move(scope)),
+        labels_(plan.call().breakdowns.size()) {}
+
+  [[nodiscard]] Verdict citations() const {
+    for (const Sentence& claim : draft_.claims) {
+      TRY(require(std::ranges::count(claim.pieces, Kind::figure, &Piece::kind) == 1,
+                  "a claim does not cite one figure"));
+      for (const Piece& piece : claim.pieces) {
+        const bool exists = piece.cell.row < draft_.rows.size() &&
+                            piece.cell.column < draft_.rows[piece.cell.row].size() &&
+                            piece.cell.column < draft_.columns.size();
+        TRY(require(exists && piece.kind != Kind::fact, "a claim cites a cell that does not exist"));
+      }
+    }
+    for (const Piece& piece : pieces_of(draft_.notes)) {
+      TRY(require(piece.kind == Kind::words || (piece.kind == Kind::fact && piece.cell.row < draft_.facts.size()),
+                  "a note cites a fact that does not exist"));
+    }
+    return !draft_.claims.empty() || !draft_.facts.empty();
+  }
+
+  [[nodiscard]] Verdict figures() const {
+    for (const auto* sentences : {&draft_.claims, &draft_.notes}) {
+      for (const Piece& piece : pieces_of(*sentences)) {
+        if (piece.kind == Kind::words)
+          TRY(require(std::ranges::none_of(piece.text, is_digit), "a number in the text cites no cell"));
+        if (piece.kind == Kind::figure)
+          TRY(require(piece.cell.column >= labels_ && says(piece, at(piece.cell), draft_.columns[piece.cell.column]),
+                      "a figure in the text is not its cell's"));
+        if (piece.kind == Kind::fact)
+          TRY(require(says(piece, draft_.facts[piece.cell.row].value, draft_.facts[piece.cell.row].column),
+                      "a figure in a note is not its fact's"));
+      }
+    }
+    return !draft_.claims.empty() || !draft_.facts.empty();
+  }
+
+  // A claim names the measure, the filter and every label of the one row that its figure is from.
+  [[nodiscard]] Verdict labels() const {
+    for (const Sentence& claim : draft_.claims) {
+      const Cell figure = figure_of(claim);
+      std::set<std::size_t> named;
+      for (const Piece& piece : claim.pieces) {
+        const plan::Column& column = draft_.columns[piece.cell.column];
+        const bool is_label = piece.cell.column < labels_;
+        if (piece.kind == Kind::label)
+          TRY(require(is_label && piece.cell.row == figure.row && says(piece, at(piece.cell), column),
+                      "a figure stands under another row's label"));
+        if (piece.kind == Kind::name)
+          TRY(require(piece.text == column.name && (is_label || piece.cell.column == figure.column),
+                      "a figure stands under another column's name"));
+        if (piece.kind == Kind::scope)
+          TRY(require(piece.text == scope_, "a claim states another filter than the plan's"));
+        if (piece.kind == Kind::label || (piece.kind == Kind::name && !is_label)) named.insert(piece.cell.column);
+      }
+      TRY(require(named.size() == labels_ + 1 &&
+                      std::ranges::contains(claim.pieces, Kind::scope, &Piece::kind) != scope_.empty(),
+                  "a claim leaves out what its figure is of"));
+    }
+    return !draft_.claims.empty();
+  }
+
+  [[nodiscard]] Verdict comparisons() const {
+    bool compares = false;
+    for (const Sentence& note : draft_.notes)
+      TRY(require(!uses(note, superlatives_up) && !uses(note, superlatives_down) && !uses(note, unprovable),
+                  "a note makes a comparison"));
+    for (const Sentence& claim : draft_.claims) {
+      TRY(require(!uses(claim, unprovable), "the text makes a comparison that nothing measured"));
+      if (uses(claim, superlatives_up)) TRY(check_superlative(claim, Comparator::greater));
+      if (uses(claim, superlatives_down)) TRY(check_superlative(claim, Comparator::less));
+      compares |= uses(claim, superlatives_up) || uses(claim, superlatives_down);
+    }
+    return compares;
+  }
+
+  // The result is the database's, and has the columns and the groups that the plan asks for.
+  [[nodiscard]] Verdict coverage() const {
+    const plan::Evidence& evidence = findings_.evidence;
+    TRY(require(draft_.columns == plan::columns_of(plan_.call(), plan_.model()),
+                "the columns are not those that were asked for"));
+    if (has_no_rows(plan_.call(), findings_)) {
+      TRY(require(draft_.rows.empty(), "there are rows where nothing matched"));
+      return true;
+    }
+    const auto is_group = [&](const Row& row, const plan::Group& group) {
+      return row.size() == draft_.columns.size() && std::ranges::equal(row | std::views::take(labels_), group.labels) &&
+             std::ranges::equal(row | std::views::drop(labels_), group.figures);
+    };
+    TRY(require(std::ranges::equal(draft_.rows, evidence.groups, is_group),
+                "the rows are not those that the database returned"));
+    TRY(require(labels_ > 0 || draft_.rows.size() == 1, "a single figure was asked for"));
+    TRY(require(draft_.complete == (evidence.remainder.over_limit == 0),
+                "the result misstates whether it is complete"));
+    TRY(require(
+        plan_.call().top || !plan_.call().having.empty() || evidence.remainder.groups == evidence.remainder.over_limit,
+        "groups are left out for no reason"));
+    for (const Row& row : draft_.rows) {
+      for (const auto& [measure, comparator, value] : plan_.call().having)
+        TRY(require(plan::holds(comparator, row[labels_ + measure], value), "a row does not meet the threshold"));
+    }
+    if (plan_.call().top && draft_.complete) TRY(check_ranking(*plan_.call().top));
+    return true;
+  }
+
+  [[nodiscard]] Verdict cross_foot() const {
+    TRY(answer::cross_foot(plan_, findings_.evidence));
+    return true;
+  }
+
+ private:
+  static std::vector<Piece> pieces_of(const std::vector<Sentence>& sentences) {
+    return sentences | std::views::transform(&Sentence::pieces) | std::views::join | std::ranges::to<std::vector>();
+  }
+  static Cell figure_of(const Sentence& claim) {
+    return std::ranges::find(claim.pieces, Kind::figure, &Piece::kind)->cell;
+  }
+  static bool uses(const Sentence& sentence, Words wanted) {
+    return std::ranges::any_of(sentence.pieces, [&](const Piece& piece) {
+      return piece.kind == Kind::words && std::ranges::any_of(name_words(piece.text), [&](const std::string& word) {
+               return std::ranges::contains(wanted, word);
+             });
+    });
+  }
+  [[nodiscard]] const Value& at(Cell cell) const { return draft_.rows[cell.row][cell.column]; }
+
+  // The best figure among the groups that are not shown; null if there is none.
+  [[nodiscard]] Value best_left_out(std::size_t measure, Comparator beats) const {
+    const plan::Remainder& rest = findings_.evidence.remainder;
+    return rest.groups == 0 ? Value() : (beats == Comparator::greater ? rest.greatest : rest.least).at(measure);
+  }
+
+  [[nodiscard]] Result<> check_superlative(const Sentence& claim, Comparator beats) const {
+    const Cell cell = figure_of(claim);
+    Row rivals{best_left_out(cell.column - labels_, beats)};
+    for (const Row& row : draft_.rows) {
+      if (&row != &draft_.rows[cell.row]) rivals.push_back(row[cell.column]);
+    }
+    TRY(require(
+        !is_null(at(cell)) &&
+            std::ranges::none_of(rivals, [&](const Value& rival) { return plan::holds(beats, rival, at(cell)); }),
+        "a superlative is not true of all the groups"));
+    return require(std::ranges::any_of(rivals, [&](const Value& rival) { return agree(rival, at(cell)); }) ==
+                       uses(claim, {"tied"}),
+                   "a superlative misstates a tie");
+  }
+
+  [[nodiscard]] Result<> check_ranking(const plan::Top& top) const {
+    if (!top.per.empty() || !plan_.call().having.empty()) return {};
+    const Comparator beats = top.direction == plan::Direction::descending ? Comparator::greater : Comparator::less;
+    const Value next = best_left_out(top.measure, beats);
+    const auto is_beaten = [&](const Row& row) { return plan::holds(beats, next, row[labels_ + top.measure]); };
+    return require(
+        is_null(next) || (std::ssize(draft_.rows) >= top.count && std::ranges::none_of(draft_.rows, is_beaten)),
+        "a group that belongs in the ranking is left out");
+  }
+
+  const Draft& draft_;
+  const plan::ApprovedPlan& plan_;
+  const Findings& findings_;
+  std::string scope_;
+  std::size_t labels_;
+};
+
+}  // namespace
+
+Result<Published> publish(Draft draft, const plan::ApprovedPlan& plan, const Findings& findings,
+                          const FilterWords& words) {
+  // In this order: each may rely on those before it.
+  constexpr auto all =
+      std::to_array<std::pair<const char*, Verdict (Gates::*)() const>>({{"cross-foot", &Gates::cross_foot},
+                                                                         {"coverage", &Gates::coverage},
+                                                                         {"citations", &Gates::citations},
+                                                                         {"figures", &Gates::figures},
+                                                                         {"labels", &Gates::labels},
+                                                                         {"comparisons", &Gates::comparisons}});
+  const Gates gates(draft, plan, findings, words(plan.call().where));
+  Strings passed;
+  for (const auto& [name, gate] : all) {
+    const Verdict applied = (gates.*gate)();
+    if (!applied) return fail(ErrorCode::withheld, applied.error().message, name);
+    if (*applied) passed.emplace_back(name);
+  }
+  return Published(std::move(draft), std::move(passed));
+}
+
+std::string Published::text() const {
+  Strings sentences;
+  for (const auto* some : {&draft_.claims, &draft_.notes}) {
+    for (const Sentence& sentence : *some) sentences.push_back(sentence.text());
+  }
+  return join(sentences, " ");
+}
+
+}  // namespace crossfoot::answer

@@ -1,0 +1,34 @@
+// The publishing gates, and the only way to a Published answer.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "answer/draft.h"
+#include "answer/findings.h"
+
+namespace crossfoot::answer {
+
+class Published;
+
+// An error names the gate that failed in its subject: citations, figures, labels, comparisons, coverage or cross-foot.
+Result<Published> publish(Draft draft, const plan::ApprovedPlan& plan, const Findings& findings,
+                          const FilterWords& words);
+
+class Published {
+ public:
+  const Draft* operator->() const { return &draft_; }
+  // The gates that applied. All of them passed.
+  [[nodiscard]] const Strings& checks() const { return checks_; }
+  // The claims, then the notes.
+  [[nodiscard]] std::string text() const;
+
+ private:
+  friend Result<Published> publish(Draft, const plan::ApprovedPlan&, const Findings&, const FilterWords&);
+  Published(Draft draft, Strings checks) : draft_(std::move(draft)), checks_(std::move(checks)) {}
+
+  Draft draft_;
+  Strings checks_;
+};
+
+}  // namespace crossfoot::answer

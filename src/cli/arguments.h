@@ -1,0 +1,30 @@
+// The command line, parsed. CLI11 stays inside arguments.cpp.
+#pragma once
+
+#include <expected>
+#include <string>
+#include <vector>
+
+namespace crossfoot::cli {
+
+struct Arguments {
+  std::string command;
+  std::string data;
+  std::vector<std::string> words;  // of the question
+  std::string file;                // a plan or a receipt
+  std::string mode = "governed";
+  std::string today;
+  std::vector<std::string> settings;  // KEY=VALUE
+  std::string memory_limit;
+  double time_limit = 60;
+  bool json = false;
+  bool batch = false;
+  bool show_sql = false;
+  bool show_personal = false;
+  bool forget = false;
+};
+
+// The error is an exit status, once help or a complaint has been printed.
+std::expected<Arguments, int> parse_arguments(int count, const char* const* values);
+
+}  // namespace crossfoot::cli

@@ -1,0 +1,211 @@
+#include "cli/commands.h"
+
+#include <unistd.h>
+
+#include <csignal>
+#include <fstream>
+#include <iostream>
+#include <nlohmann/json.hpp>
+
+#include "cli/arguments.h"
+#include "cli/terminal.h"
+#include "cli/views.h"
+#include "tools/answer_json.h"
+#include "tools/describe.h"
+#include "tools/run_plan.h"
+
+namespace crossfoot::cli {
+namespace {
+
+using workflow::Session;
+using workflow::Status;
+using workflow::Turn;
+
+constexpr int answered = 0;
+constexpr int not_answered = 1;
+constexpr int bad_call = 2;
+constexpr int degraded = 3;
+constexpr std::size_t max_json_bytes = std::size_t{64} << 20;
+
+Cancellation interruption;
+
+// Ctrl-C cancels the work, and not the program, for as long as it runs.
+auto interruptibly(const auto& work) {
+  interruption.reset();
+  const auto previous = std::signal(SIGINT, [](int) { interruption.request(); });
+  auto result = work();
+  std::signal(SIGINT, previous);
+  return result;
+}
+
+Result<workflow::SessionOptions> options_from(const Arguments& arguments) {
+  if (arguments.mode == "ai" || arguments.mode == "compare")
+    return fail(ErrorCode::bad_call,
+                fmt("--mode {} needs a language model, and this version uses none.", arguments.mode));
+  if (arguments.mode != "governed" && arguments.mode != "deterministic")
+    return fail(ErrorCode::bad_call, "--mode must be governed or deterministic.");
+  if (!(arguments.time_limit > 0 && arguments.time_limit < 1e6))
+    return fail(ErrorCode::bad_call, "--time-limit must be a number of seconds above 0.");
+  workflow::SessionOptions options{
+      .source = arguments.data,
+      .folders = store::Folders::from_environment(),
+      .policy = {arguments.show_personal},
+      .forgets_choices = arguments.forget,
+      .today = Date::parse_iso(arguments.today),
+      .time_limit = std::chrono::ceil<std::chrono::milliseconds>(std::chrono::duration<double>(arguments.time_limit)),
+      .memory_limit = arguments.memory_limit};
+  if (!arguments.today.empty() && !options.today)
+    return fail(ErrorCode::bad_call, "--today must be a date such as 2026-03-31.");
+  for (const std::string& setting : arguments.settings) {
+    const std::size_t equals = setting.rfind('=');
+    if (equals == std::string::npos)
+      return fail(ErrorCode::bad_call, "--set takes KEY=VALUE, such as dates=day-first.");
+    options.settings[setting.substr(0, equals)] = setting.substr(equals + 1);
+  }
+  return options;
+}
+
+Result<std::string> read_file(const std::string& path) {
+  std::ifstream file(path, std::ios::binary);
+  if (path != "-" && (!file || std::filesystem::is_directory(path)))
+    return fail(ErrorCode::bad_input, fmt("There is no file to read at {}.", path));
+  std::string text;
+  for (std::istreambuf_iterator<char> next(path == "-" ? std::cin : file), end;
+       next != end && text.size() <= max_json_bytes; ++next)
+    text += *next;
+  if (text.size() > max_json_bytes) return fail(ErrorCode::bad_input, fmt("{} is over 64 MB.", path));
+  return text;
+}
+
+class Command {
+ public:
+  explicit Command(const Arguments& arguments) : arguments_(arguments) {}
+
+  Result<int> run() {
+    const std::string& name = arguments_.command;
+    if ((name == "ask" || name == "plan") && !arguments_.batch && arguments_.words.empty())
+      return fail(ErrorCode::bad_call, "Give a question, or --batch to read them from standard input.");
+    workflow::SessionOptions options = TRY(options_from(arguments_));
+    options.progress = [this](std::string_view task, double fraction) { progress_.show(task, fraction); };
+    const std::string text = arguments_.file.empty() ? "" : TRY(read_file(arguments_.file));
+    if (name == "verify") return verify(text, std::move(options));
+    session_ = TRY(Session::open(std::move(options)));
+    progress_.clear();
+    if (name == "describe") return describe();
+    if (name == "run") return show(TRY(interruptibly([&] { return tools::run_plan(text, *session_, interruption); })));
+    return name == "chat" || arguments_.batch ? answer_lines() : ask_once();
+  }
+
+  int complain(const Error& error) {
+    progress_.clear();
+    std::cerr << "crossfoot: " << printable(error.message)
+              << (error.allowed.empty() || error.code == ErrorCode::bad_call
+                      ? ""
+                      : " Allowed: " + join(error.allowed, ", ") + ".")
+              << '\n';
+    if (arguments_.json) print(tools::to_json(error));
+    return bad_call;
+  }
+
+ private:
+  void print(const Json& json) const {
+    const bool is_one_of_many = arguments_.batch || arguments_.command == "chat";
+    std::cout << json_text(json, is_terminal(STDOUT_FILENO) && !is_one_of_many ? 2 : -1) << '\n' << std::flush;
+  }
+
+  int show(const Turn& turn) {
+    if (arguments_.json) print(tools::to_json(turn, *session_));
+    if (!arguments_.json) std::cout << view_turn(turn, arguments_.show_sql) << std::flush;
+    return turn.status() == Status::degraded ? degraded : turn.planned() == nullptr ? not_answered : answered;
+  }
+
+  int ask(std::string question) {
+    const auto depth = arguments_.command == "plan" ? workflow::Depth::plan_only : workflow::Depth::answer;
+    const Turn turn = interruptibly([&] { return session_->ask(question, depth, interruption); });
+    last_question_ = std::move(question);
+    offered_ = turn.options;
+    asked_back_ = turn.status() == Status::clarify;
+    return show(turn);
+  }
+
+  [[nodiscard]] std::optional<workflow::Option> picked(std::string_view line) const {
+    const std::size_t number = line.size() == 1 && is_digit(line[0]) ? line[0] - '0' : 0;
+    return number >= 1 && number <= offered_.size() ? std::optional(offered_[number - 1]) : std::nullopt;
+  }
+
+  Result<int> follow(const workflow::Option& option) {
+    if (option.settings.empty()) return ask(option.question);
+    session_ = TRY(session_->with_choice(option));
+    progress_.clear();
+    return ask(last_question_);
+  }
+
+  [[nodiscard]] bool is_attended() const {
+    return !arguments_.json && is_terminal(STDIN_FILENO) && is_terminal(STDOUT_FILENO);
+  }
+
+  Result<int> ask_once() {
+    int status = ask(join(arguments_.words, " "));
+    while (asked_back_ && is_attended()) {
+      std::cout << "\nWhich one? (a number, or Enter for none) " << std::flush;
+      std::string line;
+      const auto option = std::getline(std::cin, line) ? picked(trim(line)) : std::nullopt;
+      if (!option) break;
+      std::cout << '\n';
+      status = TRY(follow(*option));
+    }
+    return status;
+  }
+
+  // A batch ends with the worst status of its questions.
+  Result<int> answer_lines() {
+    const bool is_chat = arguments_.command == "chat";
+    const std::string_view prompt = is_chat && is_attended() ? "> " : "";
+    int worst = answered;
+    for (std::string line; (std::cout << prompt << std::flush) && std::getline(std::cin, line);) {
+      if (!arguments_.json && trim(line).empty()) continue;
+      const auto option = is_chat ? picked(trim(line)) : std::nullopt;
+      worst = std::max(worst, option ? TRY(follow(*option)) : ask(line));
+      if (!arguments_.json) std::cout << '\n';
+      if (interruption.requested() && !is_chat) return degraded;
+    }
+    return is_chat ? answered : worst;
+  }
+
+  int describe() {
+    const Json description = tools::describe(*session_);
+    if (arguments_.json) print(description);
+    if (!arguments_.json) std::cout << view_description(description);
+    return answered;
+  }
+
+  Result<int> verify(const std::string& receipt, workflow::SessionOptions options) {
+    const tools::Verification verification = TRY(tools::verify(receipt, std::move(options), interruption));
+    progress_.clear();
+    if (arguments_.json) print(tools::to_json(verification));
+    if (!arguments_.json) std::cout << view_verification(verification);
+    return verification.problems.empty() ? answered : not_answered;
+  }
+
+  const Arguments& arguments_;
+  ProgressLine progress_;
+  std::optional<Session> session_;
+  std::string last_question_;
+  std::vector<workflow::Option> offered_;
+  bool asked_back_ = false;
+};
+
+}  // namespace
+
+int run(int count, const char* const* values) try {
+  const auto arguments = parse_arguments(count, values);
+  if (!arguments) return arguments.error();
+  Command command(*arguments);
+  const auto status = command.run();
+  return status ? *status : command.complain(status.error());
+} catch (const std::exception& error) {
+  std::cerr << "crossfoot: internal error: " << error.what() << '\n';
+  return degraded;
+}
+
+}  // namespace crossfoot::cli

@@ -1,0 +1,75 @@
+#include <algorithm>
+
+#include "cli/terminal.h"
+#include "cli/views.h"
+
+namespace crossfoot::cli {
+namespace {
+
+std::string table_of(const answer::Published& answer) {
+  std::vector<Strings> rows(1);
+  std::vector<bool> right_aligned;
+  for (const plan::Column& column : answer->columns)
+    rows[0].push_back(column.name), right_aligned.push_back(column.is_measure);
+  right_aligned.push_back(false);
+  for (std::size_t row = 0; row < answer->rows.size(); ++row) {
+    Strings& cells = rows.emplace_back();
+    for (std::size_t i = 0; i < answer->columns.size(); ++i)
+      cells.push_back(answer::display(answer->rows[row][i], answer->columns[i]));
+    if (std::ranges::binary_search(answer->partial_rows, row)) cells.emplace_back("(partial)");
+  }
+  return aligned(rows, right_aligned);
+}
+
+std::string sql_of(const std::vector<plan::Query>& queries) {
+  std::string text;
+  for (const auto& [purpose, sql, parameters] : queries) {
+    text += "\n" + faint("-- " + purpose) + "\n";
+    for (const std::string_view line : split(sql, '\n')) text += printable(line) + "\n";
+    for (std::size_t i = 0; i < parameters.size(); ++i)
+      text += faint(fmt("-- ${} = {}", i + 1, printable(to_text(parameters[i])))) + "\n";
+  }
+  return text;
+}
+
+std::string options_of(const workflow::Turn& turn) {
+  if (turn.options.empty()) return "";
+  std::string text = turn.status() == workflow::Status::clarify    ? "\n"
+                     : turn.status() == workflow::Status::answered ? "\nYou can also ask:\n"
+                                                                   : "\nYou can ask:\n";
+  for (const workflow::Option& option : turn.options) {
+    std::string line = option.label;
+    for (const auto& [subject, value] : option.settings) line += fmt("   --set {}={}", subject, value);
+    text += wrapped(line, "     ", fmt("  {}. ", &option - turn.options.data() + 1));
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string view_turn(const workflow::Turn& turn, bool show_sql) {
+  const workflow::Planned* planned = turn.planned();
+  if (planned == nullptr) return wrapped(turn.text()) + options_of(turn);
+  const auto* answered = std::get_if<workflow::Answered>(&turn.outcome);
+  std::string text = bold(wrapped(capitalised(planned->reading))) + "\n";
+  if (answered != nullptr && !answered->answer->rows.empty()) text += table_of(answered->answer) + "\n";
+  text += wrapped(turn.text());
+  if (!planned->assumptions.empty() || answered != nullptr) text += "\n";
+  if (!planned->assumptions.empty())
+    text += faint(wrapped(join(planned->assumptions, "; ") + ".", "         ", "Assumed: "));
+  if (answered != nullptr)
+    text += faint(wrapped(join(answered->answer.checks(), ", ") + ".", "         ", "Checked: "));
+  if (show_sql || turn.status() == workflow::Status::planned) text += sql_of(planned->queries);
+  return text + options_of(turn);
+}
+
+std::string view_verification(const tools::Verification& verification) {
+  if (verification.problems.empty())
+    return wrapped(fmt("Verified: {}. The plan, the SQL, every cell and every claim came out the same on this data.",
+                       verification.reading));
+  std::string text = "Not verified.\n";
+  for (const std::string& problem : verification.problems) text += wrapped(problem, "    ", "  - ");
+  return text;
+}
+
+}  // namespace crossfoot::cli

@@ -1,0 +1,16 @@
+// Turns, descriptions and verifications, for a person at a terminal.
+#pragma once
+
+#include <string>
+
+#include "core/json.h"
+#include "tools/verify.h"
+#include "workflow/turn.h"
+
+namespace crossfoot::cli {
+
+std::string view_turn(const workflow::Turn& turn, bool show_sql);
+std::string view_description(const Json& description);
+std::string view_verification(const tools::Verification& verification);
+
+}  // namespace crossfoot::cli

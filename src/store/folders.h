@@ -1,0 +1,15 @@
+// Where Crossfoot keeps things: under $CROSSFOOT_HOME, else the XDG folders. Never beside the user's data.
+#pragma once
+
+#include <filesystem>
+
+namespace crossfoot::store {
+
+struct Folders {
+  std::filesystem::path state;  // empty where there is no home to keep it in
+  std::filesystem::path cache;
+
+  static Folders from_environment();
+};
+
+}  // namespace crossfoot::store

@@ -1,0 +1,70 @@
+#include "tools/answer_json.h"
+
+#include <nlohmann/json.hpp>
+
+#include "answer/receipt.h"
+#include "core/enums.h"
+#include "plan/plan_json.h"
+
+namespace crossfoot::tools {
+namespace {
+
+Json options_of(const workflow::Turn& turn) {
+  Json options = Json::array();
+  for (const auto& [label, question, settings] : turn.options) {
+    options.push_back(settings.empty() ? Json{{"label", label}, {"question", question}}
+                                       : Json{{"label", label}, {"settings", settings}});
+  }
+  return options;
+}
+
+}  // namespace
+
+Json to_json(const workflow::Turn& turn, const workflow::Session& session) {
+  Json json = {{"status", name_of(turn.status())}, {"state", name_of(turn.state())}};
+  if (const workflow::Planned* planned = turn.planned()) {
+    json["reading"] = planned->reading;
+    json["assumptions"] = planned->assumptions;
+    json["plan"] = plan::to_json(planned->plan.plan());
+    json["digest"] = planned->plan.digest();
+    json["queries"] = answer::to_json(planned->queries);
+  }
+  match(
+      turn.outcome, [&](const workflow::Answered& answered) { json.update(answer::to_json(answered.answer)); },
+      [](const workflow::Planned&) {},
+      [&](const workflow::Stopped& stopped) {
+        json["spans"] = Json::array();
+        for (const auto& [begin, end] : stopped.spans) json["spans"].push_back({begin, end});
+      },
+      [&](const workflow::Degraded& degraded) {
+        json["code"] = name_of(degraded.error.code);
+        if (degraded.error.code == ErrorCode::withheld)
+          json["checks"] = Json::array({{{"name", degraded.error.subject}, {"passed", false}}});
+      });
+  json["text"] = turn.text();
+  json["options"] = options_of(turn);
+  const catalog::Model& model = session.model();
+  json["source"] = {{"fingerprint", model.fingerprint},
+                    {"model_version", model.version},
+                    {"settings", model.settings},
+                    {"show_personal", session.options().policy.show_personal}};
+  json["today"] = turn.today.iso();
+  const auto& [resolve_us, compile_us, execute_us, verify_us, total_us] = turn.timing;
+  json["timing"] = {{"resolve_us", resolve_us},
+                    {"compile_us", compile_us},
+                    {"execute_us", execute_us},
+                    {"verify_us", verify_us},
+                    {"total_us", total_us}};
+  json["correlation_id"] = turn.correlation_id;
+  json["receipt_version"] = receipt_version;
+  return json;
+}
+
+Json to_json(const Error& error) {
+  Json json = {{"status", "error"}, {"code", name_of(error.code)}, {"text", error.message}};
+  if (!error.subject.empty()) json["subject"] = error.subject;
+  if (!error.allowed.empty()) json["allowed"] = error.allowed;
+  return json;
+}
+
+}  // namespace crossfoot::tools

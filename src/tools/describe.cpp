@@ -1,0 +1,77 @@
+#include "tools/describe.h"
+
+#include <nlohmann/json.hpp>
+#include <ranges>
+
+#include "catalog/personal_text.h"
+#include "core/enums.h"
+
+namespace crossfoot::tools {
+namespace {
+
+using catalog::Field;
+
+constexpr std::size_t most_values_shown = 8;
+
+Json choice_json(const catalog::OpenChoice& choice) {
+  Json options = Json::array();
+  for (const auto& [value, label] : choice.alternatives)
+    options.push_back({{"label", label}, {"settings", {{choice.subject, value}}}});
+  return {{"question", choice.question}, {"options", std::move(options)}};
+}
+
+Json column_json(const Field& field, catalog::Policy policy) {
+  Json column = {{"id", field.id},
+                 {"name", field.name},
+                 {"heading", field.heading},
+                 {"type", name_of(field.type)},
+                 {"role", name_of(field.role)},
+                 {"role_is_guess", field.role_is_guess},
+                 {"personal", field.personal != catalog::Personal::no},
+                 {"missing", field.nulls},
+                 {"distinct", field.distinct}};
+  if (field.unit != catalog::Unit::none) column["unit"] = name_of(field.unit);
+  if (!field.currency_sign.empty()) column["currency"] = field.currency_sign;
+  if (!field.currency_field.empty()) column["currency_column"] = field.currency_field;
+  if (policy.denies(field)) return column;
+
+  const auto shown = [&](const std::string& text) { return policy.show_personal ? text : catalog::masked(text); };
+  if (field.open) column["open"] = choice_json(*field.open);
+  if (!is_null(field.min) && !field.open) column["min"] = to_json(field.min), column["max"] = to_json(field.max);
+  if (field.role != catalog::Role::free_text) {
+    for (const std::string& label : field.labels | std::views::take(most_values_shown))
+      column["values"].push_back(shown(label));
+  }
+  if (field.misfits.count == 0) return column;
+  column["misfits"]["count"] = field.misfits.count;
+  for (const auto& [place, text] : std::views::zip(field.misfits.places, field.misfits.texts))
+    column["misfits"]["first"].push_back({{"place", place}, {"text", shown(text)}});
+  return column;
+}
+
+}  // namespace
+
+Json describe(const workflow::Session& session) {
+  const catalog::Model& model = session.model();
+  Json tables = Json::array();
+  for (const catalog::Entity& entity : model.entities) {
+    Json& table = tables.emplace_back(Json{{"id", entity.id},
+                                           {"rows", entity.rows},
+                                           {"key", entity.key},
+                                           {"labels", entity.label_fields},
+                                           {"event_time", entity.event_time},
+                                           {"columns", Json::array()},
+                                           {"changes", entity.changes}});
+    for (const Field* field : model.fields_of(entity.id))
+      table["columns"].push_back(column_json(*field, session.options().policy));
+    if (entity.open) table["open"] = choice_json(*entity.open);
+  }
+  Json joins = Json::array();
+  for (const catalog::Join& join : model.joins)
+    joins.push_back({{"from", join.from}, {"to", join.to}, {"declared", join.declared}});
+  return {{"tables", std::move(tables)},     {"joins", std::move(joins)},      {"skipped", model.skipped},
+          {"settings", model.settings},      {"examples", session.examples()}, {"model_version", model.version},
+          {"fingerprint", model.fingerprint}};
+}
+
+}  // namespace crossfoot::tools

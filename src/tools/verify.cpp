@@ -1,0 +1,95 @@
+#include "tools/verify.h"
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+#include <ranges>
+
+#include "plan/plan_json.h"
+#include "tools/answer_json.h"
+
+namespace crossfoot::tools {
+namespace {
+
+constexpr std::size_t max_problems = 10;
+
+std::string excerpt(const Json& json) {
+  const std::string text = json_text(json);
+  return text.size() <= 120 ? text : text.substr(0, 117) + "...";
+}
+
+// Floating-point sums may differ in their last digits from run to run. Nothing else may differ at all.
+void compare(const Json& said, const Json& found, const std::string& pointer, bool allows_rounding, Strings& problems) {
+  if (problems.size() >= max_problems || said == found) return;
+  if (allows_rounding && said.is_number() && found.is_number_float() && agree(said.get<double>(), found.get<double>()))
+    return;
+  if (!said.is_structured() || said.type() != found.type() || said.size() != found.size()) {
+    return problems.push_back(
+        fmt("{} is {} in the receipt, but {} on replay.", pointer, excerpt(said), excerpt(found)));
+  }
+  for (const auto& [key, value] : found.items()) {
+    const Json::json_pointer member("/" + replaced(replaced(key, "~", "~0"), "/", "~1"));
+    compare(said.contains(member) ? said[member] : Json("missing"), value, pointer + member.to_string(),
+            allows_rounding, problems);
+  }
+}
+
+bool has_floating_figures(const workflow::Turn& turn) {
+  const auto is_floating = [](const Value& value) { return std::holds_alternative<double>(value); };
+  const auto& answer = std::get<workflow::Answered>(turn.outcome).answer;
+  return std::ranges::any_of(answer->rows | std::views::join, is_floating) ||
+         std::ranges::any_of(answer->facts, is_floating, &answer::Fact::value);
+}
+
+// Takes from the receipt how the source was read.
+Result<> adopt(const Json& receipt, workflow::SessionOptions& options) try {
+  if (receipt.at("status") != "answered") return fail(ErrorCode::bad_input, "Only an answered question has a receipt.");
+  if (receipt.at("receipt_version") > receipt_version)
+    return fail(ErrorCode::bad_input, "The receipt was written by a newer Crossfoot.");
+  options.settings = receipt.at("source").at("settings").get<catalog::Settings>();
+  options.policy.show_personal &= receipt.at("source").at("show_personal").get<bool>();
+  options.today = Date::parse_iso(receipt.at("today").get<std::string>());
+  options.recalls_choices = false;
+  return {};
+} catch (const Json::exception&) {
+  return fail(ErrorCode::bad_input, "That is not a receipt. Save one with: crossfoot ask --json ... > receipt.json");
+}
+
+}  // namespace
+
+Result<Verification> verify(std::string_view text, workflow::SessionOptions options, const Cancellation& cancellation) {
+  const auto receipt = parse_json(text);
+  if (!receipt) return fail(ErrorCode::bad_input, fmt("The receipt is {}", receipt.error().message));
+  TRY(adopt(*receipt, options));
+  const workflow::Session session = TRY(workflow::Session::open(std::move(options)));
+
+  Verification result{.data_changed =
+                          receipt->at("source").value("fingerprint", Json()) != session.model().fingerprint};
+  if (result.data_changed) result.problems.emplace_back("The data has changed since the receipt was made.");
+  const auto turn = plan::from_json(receipt->value("plan", Json())).and_then([&](const plan::Plan& plan) {
+    return session.run(plan, cancellation);
+  });
+  if (!turn || turn->status() != workflow::Status::answered) {
+    result.problems.push_back("The plan cannot be replayed. " + (turn ? turn->text() : turn.error().message));
+    return result;
+  }
+  result.reading = turn->planned()->reading;
+  const Json replayed = to_json(*turn, session);
+  const bool is_floating = has_floating_figures(*turn);
+  for (const std::string key : {"state", "plan", "digest", "reading", "queries", "result", "claims", "notes", "facts",
+                                "text", "checks", "chart", "today"}) {
+    compare(receipt->value(key, Json()), replayed.at(key), "/" + key,
+            is_floating && (key == "result" || key == "facts" || key == "chart"), result.problems);
+  }
+  compare(receipt->at("source").value("model_version", Json()), session.model().version, "/source/model_version", false,
+          result.problems);
+  return result;
+}
+
+Json to_json(const Verification& verification) {
+  return {{"verified", verification.problems.empty()},
+          {"reading", verification.reading},
+          {"data_changed", verification.data_changed},
+          {"problems", verification.problems}};
+}
+
+}  // namespace crossfoot::tools

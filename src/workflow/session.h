@@ -1,0 +1,55 @@
+// One source, opened for one caller. Turns are independent, and may run on several threads at once.
+#pragma once
+
+#include <chrono>
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string_view>
+
+#include "store/folders.h"
+#include "workflow/turn.h"
+
+namespace crossfoot::workflow {
+
+struct SessionOptions {
+  std::filesystem::path source;
+  store::Folders folders;
+  catalog::Policy policy;
+  catalog::Settings settings;  // these come before remembered choices
+  bool recalls_choices = true;
+  bool forgets_choices = false;
+  std::optional<Date> today;
+  std::chrono::milliseconds time_limit = std::chrono::seconds(60);
+  std::string memory_limit;
+  std::function<void(std::string_view task, double fraction)> progress;
+};
+
+enum class Depth { plan_only, answer };
+
+class Session {
+ public:
+  static Result<Session> open(SessionOptions options);
+  Session(Session&&) noexcept;
+  Session& operator=(Session&&) noexcept;
+  ~Session();
+
+  [[nodiscard]] Turn ask(std::string_view question, Depth depth, const Cancellation& cancellation) const;
+  // An error for a plan that is not valid here; a turn for one that is valid but refused.
+  [[nodiscard]] Result<Turn> run(const plan::Plan& plan, const Cancellation& cancellation) const;
+  // Remembers an option's settings for this source, and reads it again under them.
+  [[nodiscard]] Result<Session> with_choice(const Option& option) const;
+
+  [[nodiscard]] const catalog::Model& model() const;
+  [[nodiscard]] const SessionOptions& options() const;
+  [[nodiscard]] Strings examples() const;
+
+ private:
+  struct Parts;
+  explicit Session(std::unique_ptr<const Parts> parts);
+
+  std::unique_ptr<const Parts> parts_;
+};
+
+}  // namespace crossfoot::workflow

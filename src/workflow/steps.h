@@ -1,0 +1,38 @@
+// The way through one turn: resolve, approve, run, compose, publish. Each step takes only what the one before gives.
+#pragma once
+
+#include "core/stopwatch.h"
+#include "workflow/session.h"
+
+namespace crossfoot::workflow {
+
+class Steps {
+ public:
+  Steps(std::shared_ptr<const catalog::Model> model, catalog::Policy policy, const language::Interpreter& interpreter,
+        const plan::PlanRunner& runner, const Cancellation& cancellation, Date today);
+
+  Turn ask(std::string_view question, Depth depth) &&;
+  Result<Turn> run(const plan::Plan& plan) &&;
+
+ private:
+  Turn stop(const language::Resolution& resolution);
+  Turn carry_out(const plan::ApprovedPlan& plan, Strings assumptions, Depth depth);
+  Result<answer::Published> answer(Planned& planned);
+  Turn finish(decltype(Turn::outcome) outcome);
+
+  std::shared_ptr<const catalog::Model> model_;
+  catalog::Policy policy_;
+  const language::Interpreter& interpreter_;
+  const plan::PlanRunner& runner_;
+  const Cancellation& cancellation_;
+  Date today_;
+  std::vector<Option> options_;
+  Timing timing_;
+  Stopwatch whole_;
+  Stopwatch step_;
+};
+
+// Of a field or an entity; null if it has none.
+const catalog::OpenChoice* open_choice_about(const catalog::Model& model, std::string_view id);
+
+}  // namespace crossfoot::workflow
