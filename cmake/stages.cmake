@@ -19,6 +19,12 @@ function(embed_word_lists stage)
   target_include_directories(${stage} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${stage})
 endfunction()
 
+function(use_core_headers target)
+  if(NOT CMAKE_DISABLE_PRECOMPILE_HEADERS)
+    target_precompile_headers(${target} REUSE_FROM core)
+  endif()
+endfunction()
+
 # One folder, one library. STAGES are the stages that it may call; USES are third-party libraries, kept private.
 function(add_stage stage)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "STAGES;USES")
@@ -32,7 +38,7 @@ function(add_stage stage)
       <memory> <optional> <ranges> <set> <span> <string> <unordered_map> <variant> <vector> <nlohmann/json.hpp>)
   else()
     target_link_libraries(${stage} PUBLIC core)
-    target_precompile_headers(${stage} REUSE_FROM core)
+    use_core_headers(${stage})
   endif()
   embed_word_lists(${stage})
   set_property(GLOBAL APPEND_STRING PROPERTY LINK_GRAPH

@@ -16,6 +16,9 @@ using sql::quoted_name;
 
 std::string squeezed(const Strings& words) { return join(words, ""); }
 
+constexpr int certain = 5;
+constexpr int likely = 4;
+
 // How surely, by names alone, `from` points at `key` of `table`: 0 for not at all.
 int name_match(const Field& from, const Field& key, const Draft& table) {
   const Name from_name(from.heading);
@@ -28,12 +31,15 @@ int name_match(const Field& from, const Field& key, const Draft& table) {
   const bool is_key = key.id == table.entity.key;
   const bool is_generic = key_name.is("identifier") || key_name.is("label");
   if (is_generic) {
-    if (source.ends_with(noun + target) || (source == target + noun)) return 4;
+    if (source.ends_with(squeezed(table_name.words()) + target)) return certain;
+ if (source.ends_with(noun + target) || (source == target + noun)) return likely;
     return source == noun && (is_key || key.type == Type::text) ? 3 : 0;
   }
-  const bool is_named_after_table = target.starts_with(noun) || target.starts_with(squeezed(table_name.words()));
-  const bool leads = is_key || &key == table.fields.data();
-  if (source == target) return is_named_after_table ? 4 : leads ? 2 : 0;
+  const bool is_named_after_table = target.starts_with(noun);
+  // A date, or a first column that is unique by chance, is no key unless the table is named for it.
+  const bool leads = is_key || (&key == table.fields.data() && key.type == Type::text);
+  if (source == target && target.starts_with(squeezed(table_name.words()))) return certain;
+  if (source == target) return is_named_after_table ? likely : leads || (key.is_date() && noun == "calendar") ? 2 : 0;
   if (!is_key || key.role != Role::identifier) return 0;
   // With a role before it, "origin_airport_id", or another table's prefix.
   const Strings& words = key_name.words();
@@ -107,11 +113,12 @@ class JoinFinder {
   // To the one table that the name fits best.
   Result<> infer(Draft& draft, Field& from) {
     std::vector<Field*> best;
-    int best_match = name_match(from, from, draft) == 4 && from.unique ? 5 : 1;
+    if (from.unique && name_match(from, from, draft) == certain) return {};
+ int best_match = 1;
     for (Draft& table : drafts_) {
       for (Field& key : &table == &draft ? std::span<Field>() : std::span(table.fields)) {
         const int match = key.hidden || (key.is_measure() && !key.role_is_guess) ? 0 : name_match(from, key, table);
-        if (match < best_match || (match < 4 && !key.unique)) continue;
+        if (match < best_match || (match < likely && !key.unique)) continue;
         if (match > best_match) best.clear();
         best_match = match;
         best.push_back(&key);
@@ -121,7 +128,7 @@ class JoinFinder {
     Field& key = *best.front();
     if (key.unique && can_join(from, key) && TRY(values_confirm(from, key, bench_))) {
       add(from, key, false);
-    } else if (best_match == 4 && from.role == Role::identifier && !from.is_empty) {
+    } else if (best_match >= likely && from.role == Role::identifier && !from.is_empty) {
       draft.entity.changes.push_back(fmt("{}: not joined to {}, because {}.", from.heading, key.id,
                                          key.unique ? "their values do not match" : "values repeat there"));
     }

@@ -29,7 +29,7 @@ bool is_given_name(const std::string& word) {
 
 // "Maria Okafor", "Okafor, Maria", "Dr Maria Okafor".
 bool is_full_name(const std::string& value) {
-  if (value.size() > 40 || !value.contains(' ') || std::ranges::any_of(value, is_digit)) return false;
+  if (value.size() > 40 || !value.contains(' ') || value.contains("'s ") || std::ranges::any_of(value, is_digit)) return false;
   const Strings words = name_words(value);
   if (words.size() < 2 || words.size() > 4 || column_words()["company"].contains(words.back())) return false;
   return is_given_name(words[0]) ||
@@ -47,11 +47,15 @@ bool is_shaped_like_name(const std::string& value) {
   return words.size() >= 2 && words.size() <= 3 && std::ranges::all_of(words, is_name_word) && !is_company(value);
 }
 
+bool lists_people(const Draft& table) {
+  const auto is_trait = [](const Field& field) { return Name(field.heading).is("person_trait"); };
+  return Name(table.source_name).ends_with("people") || std::ranges::any_of(table.fields, is_trait);
+}
+
 bool names_people(const Name& name, const Draft& table, const Strings& values) {
-  if (name.has("person_name")) return true;
+  if (name.has("person_name") || column_words()["person_name"].contains(join(name.words(), ""))) return true;
   const Strings& words = name.words();
-  const bool is_of_people =
-      words.size() > 1 ? Name(words[words.size() - 2]).is("people") : Name(table.source_name).ends_with("people");
+  const bool is_of_people = words.size() > 1 ? Name(words[words.size() - 2]).is("people") : lists_people(table);
   if (!words.empty() && words.back() == "name" && is_of_people) return share_of(values, is_company) < 0.3;
   const auto has_given_name = [](const std::string& value) { return is_given_name(fold(value)); };
   if (name.ends_with("people") && share_of(values, is_shaped_like_name) >= 0.6) return true;
@@ -71,7 +75,8 @@ Personal personal_kind(const Field& field, const Draft& table, const Strings& va
   const bool is_other_date = field.is_date() && !name.has("side_date");
   const bool says_detail =
       name.has("person_detail") && (!name.ends_with("impersonal_part") || name.ends_with("person_detail"));
-  if (says_detail && !is_count && !is_switch && !is_other_date) return Personal::detail;
+  const bool is_of_place = name.has("street_address") && !name.has("people") && Name(table.source_name).ends_with("places");
+ if (says_detail && !is_of_place && !is_count && !is_switch && !is_other_date) return Personal::detail;
   if (!is_text) return Personal::no;
   if (share_of(values, catalog::holds_personal_data) >= 0.3) return Personal::detail;
   return names_people(name, table, values) ? Personal::name : Personal::no;
@@ -79,9 +84,9 @@ Personal personal_kind(const Field& field, const Draft& table, const Strings& va
 
 void mark_whereabouts(Draft& table) {
   const auto names_each_row = [&](const Field& field) {
-    return field.personal != Personal::no && field.distinct * 2 > table.entity.rows;
+    return field.personal == Personal::name && field.distinct * 2 > table.entity.rows;
   };
-  if (!Name(table.source_name).ends_with("people") && std::ranges::none_of(table.fields, names_each_row)) return;
+  if (!lists_people(table) && std::ranges::none_of(table.fields, names_each_row)) return;
   for (Field& field : table.fields) {
     if (Name(field.heading).ends_with("whereabouts")) field.personal = Personal::detail;
   }

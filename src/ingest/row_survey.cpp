@@ -39,9 +39,12 @@ class PartSurveyor {
 
     const RowKind kind = table_.laid_out_by_hand ? sorter_.kind_of(cells) : RowKind::data;
     survey_.regular &= kind == RowKind::data;
+    gap_since_data_ |= follows_gap;
     if (kind == RowKind::blank || kind == RowKind::header) {
       after_blank_ = kind == RowKind::blank;
       leave_out(position_, place_, after_blank_ ? "blank row" : "repeated header");
+    } else if (table_.laid_out_by_hand && kind != RowKind::lone && std::exchange(gap_since_data_, false) && data_rows_ > 0 && reads_as_header(cells)) {
+      return refuse(place_, "starts a second table. Put each table in a file or sheet of its own");
     } else if (kind == RowKind::total || (kind != RowKind::data && held_.size() < max_held_rows)) {
       held_.push_back(
           {kind, {cells.begin(), cells.end()}, above_, follows_gap, place_, position_, data_rows_, sums_of_part()});
@@ -58,7 +61,7 @@ class PartSurveyor {
   Result<Examples> finish(bool keeps_unsure) {
     if (part_.lines && lines_read_ != *part_.lines) {
       return fail(ErrorCode::bad_input,
-                  fmt("{} cannot be read: line {} has a quote that is never closed.", part_.origin,
+                  fmt("{} cannot be read: a quote at or just before line {} is never closed.", part_.origin,
                       part_.number_of(std::min(lines_read_, *part_.lines - 1) + 1)));
     }
     Examples unsure;
@@ -66,7 +69,7 @@ class PartSurveyor {
     for (const auto& [row, verdict] : std::views::zip(held_, verdicts)) {
       if (verdict == Verdict::unsure) unsure.add(row.place, "");
       if (verdict == Verdict::data || (verdict == Verdict::unsure && keeps_unsure)) {
-        if (!tally(std::vector<std::string_view>(row.cells.begin(), row.cells.end()), row.place)) return overflow();
+        if (!tally(std::vector<std::string_view>(row.cells.begin(), row.cells.end()), row.place)) return std::unexpected(*refusal_);
       } else {
         leave_out(row.position, row.place, verdict == Verdict::footer ? "footer row" : "total row");
       }
@@ -74,16 +77,25 @@ class PartSurveyor {
     return unsure;
   }
 
-  [[nodiscard]] std::unexpected<Error> overflow() const {
-    return fail(
-        ErrorCode::bad_input,
-        fmt("{} cannot be read: line {} has more cells than the header, so it is unclear which column each belongs to. "
-            "Put quotes around any cell that holds the separator.",
-            part_.origin, part_.number_of(*overflow_at_)));
-  }
-  [[nodiscard]] bool overflowed() const { return overflow_at_.has_value(); }
+  [[nodiscard]] const std::optional<Error>& refusal() const { return refusal_; }
 
  private:
+  bool refuse(Place place, std::string_view problem) {
+    refusal_ = {ErrorCode::bad_input, fmt("{} cannot be read: {} {} {}.", part_.origin, part_.counted_in, part_.number_of(place.nth), problem)};
+    return false;
+  }
+
+  // Words where the figures should be, and no value anywhere.
+  [[nodiscard]] bool reads_as_header(backend::Cells cells) const {
+    bool has_words_for_figures = false;
+    for (const auto& [cell, column, tally] : std::views::zip(cells, table_.columns, survey_.tallies)) {
+      const std::string_view text = trim(cell);
+      if (read_number(text) || read_date(text)) return false;
+      has_words_for_figures |= !column.holds_labels && tally.numbers() > 0 && !text.empty() && !is_missing_mark(text) && !text.starts_with('#');
+    }
+    return has_words_for_figures;
+  }
+
   [[nodiscard]] Sums sums() const {
     Sums all;
     for (const ColumnTally& column : survey_.tallies) all.push_back(column.sum);
@@ -111,9 +123,9 @@ class PartSurveyor {
     survey_.regular = false;
     const bool is_remark = !table_.columns.back().holds_labels && read_number(trim(cells[width - 1])) &&
                            !is_digit(trim(*extra).front()) && !read_number(trim(*extra));
-    if (is_remark) findings_["remark past the last column"].add(place, "");
-    if (!is_remark) overflow_at_ = place.nth;
-    return is_remark;
+    if (!is_remark) return refuse(place, "has more cells than the header, so it is unclear which column each belongs to. Put quotes around any cell that holds the separator");
+    findings_["trailing remark"].add(place, "");
+    return true;
   }
 
   const RawTable& table_;
@@ -127,9 +139,10 @@ class PartSurveyor {
   std::int64_t lines_read_ = 0;
   std::int64_t data_rows_ = 0;
   bool after_blank_ = false;
+  bool gap_since_data_ = false;
   Strings above_;
   std::vector<HeldRow> held_;
-  std::optional<std::int64_t> overflow_at_;
+  std::optional<Error> refusal_;
 };
 
 std::string places_of(const RawTable& table, const Examples& examples) {
@@ -193,7 +206,7 @@ Result<Survey> survey_rows(const RawTable& table, const std::string& entity, std
           return survey.complete && surveyor.take(cells);
         });
     if (!read) return std::unexpected(unreadable(part.origin, read.error()));
-    if (surveyor.overflowed()) return surveyor.overflow();
+    if (surveyor.refusal()) return std::unexpected(*surveyor.refusal());
     if (survey.complete) unsure.add(TRY(surveyor.finish(choice == 1)));
   }
   if (unsure.count == 0) workspace.model.settings = settings_before;
@@ -203,12 +216,7 @@ Result<Survey> survey_rows(const RawTable& table, const std::string& entity, std
     survey.open->question = fmt("In {}, {} may be totals, but the figures do not settle it. What are they?", table.name,
                                 places_of(table, unsure));
   }
-  for (const auto& [what, examples] : findings) {
-    const std::size_t gap = what.find(" past");
-    const std::string things =
-        counted(examples.count, what.substr(0, gap)) + (gap == std::string::npos ? "" : what.substr(gap));
-    survey.changes.push_back(fmt("Left out {} ({}).", things, places_of(table, examples)));
-  }
+  for (const auto& [what, examples] : findings) survey.changes.push_back(fmt("Left out {} ({}).", counted(examples.count, what), places_of(table, examples)));
   return survey;
 }
 

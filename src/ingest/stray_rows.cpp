@@ -264,7 +264,8 @@ RowKind RowSorter::kind_of(backend::Cells cells) const {
       (named != RowKind::data && filled > 1 && (labels < label_columns_ || label_columns_ <= 2))) {
     return named;  // otherwise "Total Gym", in a row with all its other labels, is a product
   }
-  if (filled == 1 && table_.columns.size() > 1) return RowKind::lone;
+  const bool is_captioned = filled == 2 && trim(cells[0]).ends_with(':');
+  if ((filled == 1 || is_captioned) && table_.columns.size() > 1) return RowKind::lone;
   return labels == 0 && label_columns_ > 0 ? RowKind::unlabelled : RowKind::data;
 }
 

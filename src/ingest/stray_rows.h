@@ -15,7 +15,7 @@ enum class RowKind {
   data,
   blank,
   header,       // the header again
-  lone,         // one cell: a footer, or data with gaps
+  lone,         // one cell, or a caption and one: a footer, or data with gaps
   unlabelled,   // figures with no label
   statistic,    // "Average"
   maybe_total,  // "North total", "All"

@@ -134,6 +134,11 @@ bool contradicts(const Condition& a, const Condition& b) {
          (first->from && first->until && second->from && second->until);
 }
 
+bool has_contradiction(const Condition& condition) {
+  const auto parts = plan::conjuncts(condition);
+  return std::ranges::any_of(parts, [&](const Condition& a) { return std::ranges::any_of(parts, [&](const Condition& b) { return contradicts(a, b); }); });
+}
+
 // "How many drivers in Oslo", where trips have the port: those with such a trip. Only for a count, where it is plain.
 Result<Condition> through_related_rows(Draft& draft, const Condition& condition, const Strings& beyond) {
   const Strings entities = draft.entities();
@@ -188,9 +193,8 @@ Result<> bind_filters(Draft& draft) {
       std::ranges::any_of(
           plan::aggregates_of(draft.call),
           [](const plan::Aggregate* aggregate) { return aggregate->function == plan::Function::count_distinct; }) ||
-      std::ranges::any_of(draft.request.mentions, [&](const Subject& subject) {
-        return subject.key != nullptr || !std::ranges::contains(draft.entities(), subject.entity->id);
-      });
+      std::ranges::any_of(draft.request.mentions, [](const Subject& subject) { return subject.key != nullptr; });
+  const bool mentions_parent = std::ranges::any_of(draft.request.mentions, [&](const Subject& subject) { return !std::ranges::contains(draft.entities(), subject.entity->id); });
   Condition own;
   Condition related;
   Survey all;
@@ -198,7 +202,7 @@ Result<> bind_filters(Draft& draft) {
     const Condition condition = TRY(with_dates(draft, predicate.condition, draft.entities(), predicate.year_guessed));
     const Survey found = survey(draft, condition);
     // "Drivers with fares over 100" may mean one fare or their total.
-    if (found.tests_amount && (!found.beyond.empty() || (counts_things && !says_where))) {
+    if (found.tests_amount && (!found.beyond.empty() || ((counts_things || mentions_parent) && !says_where))) {
       return fail(ErrorCode::unsupported,
                   "This version of Crossfoot has no operation for selecting things by their totals and then counting "
                   "or adding them up.");
@@ -213,16 +217,12 @@ Result<> bind_filters(Draft& draft) {
         counts_things && !says_where && (predicate.means_each || found.negates) && draft.request.groups.empty();
     Condition& side = found.beyond.empty() ? own : related;
     side = plan::all_of(side, condition);
+    const bool is_spelt_out = says_where && predicate.form != Predicate::Form::bare;
+    if (!is_spelt_out && has_contradiction(side)) return misreading();
     all.beyond.append_range(found.beyond);
     all.has_related |= found.has_related;
   }
-  for (const Condition* side : {&own, &related}) {
-    const auto parts = plan::conjuncts(*side);
-    for (const Condition& part : parts) {
-      if (std::ranges::any_of(parts, [&](const Condition& other) { return contradicts(part, other); }))
-        return misreading();
-    }
-  }
+  
   if (!all.beyond.empty()) {
     if (all.has_related) return misreading();
     // With "in Oslo in 2024", the year may be the trip's rather than the driver's.

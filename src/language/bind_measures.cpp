@@ -49,6 +49,18 @@ bool picks_one_row(const Request& request, const catalog::Model& model, const st
   });
 }
 
+// Whether rows of several dates would go into one figure.
+bool spans_time(const Draft& draft, const Field& field) {
+  const auto is_time = [](const Field* other) { return other != nullptr && other->role == Role::time && other->distinct > 1; };
+  const auto is_by_time = [&](const Group::Key& key) { return key.attribute ? is_time(key.attribute->field) : !key.subject; };
+  const auto picks_time = [&](const Request::Filter& filter) {
+    const plan::FieldRef* ref = plan::tested_field(filter.predicate.condition);
+    return ref != nullptr && (ref->id == plan::event_time_id || is_time(draft.model().find_field(ref->id)));
+  };
+  return draft.model().entity(field.entity).key.empty() && std::ranges::any_of(draft.model().fields_of(field.entity), is_time) &&
+         std::ranges::none_of(all_keys(draft.request), is_by_time) && std::ranges::none_of(draft.request.filters, picks_time);
+}
+
 // `stated` is the function of the measure before: "average fare and tip".
 Function bare_function(Draft& draft, const Term& term, const Field& field, std::optional<Function> stated) {
   const Request& request = draft.request;
@@ -63,7 +75,7 @@ Function bare_function(Draft& draft, const Term& term, const Field& field, std::
       request.rank_by && request.rank_by->direction && !request.rank_by->count && request.rank_by->measure == term;
   if (is_extreme && !is_one_row && rivals.back() == Function::mean)
     rivals.push_back(request.rank_by->direction == plan::Direction::descending ? Function::max : Function::min);
-  if (is_one_row) return rivals.front();
+  if (is_one_row) rivals.resize(1);
 
   // "The fares of the trips" may ask for a list, and "depots with a price over 5" for any such row.
   const bool is_of_own_rows = std::ranges::any_of(request.mentions, [&](const Subject& subject) {
@@ -71,9 +83,9 @@ Function bare_function(Draft& draft, const Term& term, const Field& field, std::
   });
   const bool is_ungrouped = !request.head && request.groups.empty();
   const bool is_judged = std::ranges::contains(request.thresholds, term, &Having::measure);
-  draft.is_guess |= field.role == Role::additive
-                        ? is_ungrouped && is_of_own_rows
-                        : is_judged || (is_ungrouped && (term.plural || !request.mentions.empty()));
+  draft.is_guess |= field.is_level && spans_time(draft, field);
+  const bool may_mean_rows = field.role == Role::additive ? is_ungrouped && is_of_own_rows : is_judged || (is_ungrouped && (term.plural || !request.mentions.empty()));
+  draft.is_guess |= may_mean_rows && !is_one_row;
   const Function function = draft.one_of(rivals);
   draft.assume(fmt("{} is {}", field.name, function == Function::sum ? "summed" : "averaged"));
   return function;
@@ -158,6 +170,12 @@ std::int64_t add_measure(Draft& draft, plan::Measure measure) {
   return std::ranges::find(all, measure) - all.begin();
 }
 
+// "Trips by depot" is a count; "trips by trip id and date" is a list.
+bool is_category(const Request::Key& group) {
+  const auto& attribute = group.key.attribute;
+  return !attribute || (attribute->field->role != Role::identifier && !attribute->field->unique);
+}
+
 // "Top 5 depots", by what?
 Result<> guess_measure(Draft& draft) {
   const std::string ranked = entity_of(draft.request.head->group.keys.front()).value_or("");
@@ -198,6 +216,7 @@ Result<> bind_measures(Draft& draft) {
     if (term.form == Term::Form::bare_subject && request.groups.empty())
       return fail(ErrorCode::unsupported, "This version of Crossfoot has no operation for listing rows.");
     add_measure(draft, TRY(bind_term(draft, term, stated, request.measures.size() > 1)));
+    draft.is_guess |= term.form == Term::Form::bare_subject && !std::ranges::all_of(request.groups, is_category);
     if (term.form == Term::Form::bare) continue;
     stated = term.op || plan::is_count(term.aggregate.function) || term.aggregate.percentile
                  ? std::nullopt

@@ -1,4 +1,6 @@
 // What is to be computed.
+#include <algorithm>
+
 #include "language/english.h"
 #include "language/rule.h"
 #include "plan/walk.h"
@@ -25,9 +27,11 @@ Produced bare_subject(const Subject& subject, Term::Form form, const catalog::Mo
   count.form = form;
   Produced each;
   const std::string noun = subject.entity->name.substr(subject.entity->name.rfind(' ') + 1);
+  const auto is_its_amount = [&](const Field& field) { return field.is_measure() && singular(field.name) == noun; };
+  if (!subject.is_generic && std::ranges::any_of(model.fields, is_its_amount)) return each;
   const bool may_mean_amount = subject.key == nullptr && !subject.is_generic && english()["amount_noun"].contains(noun);
   for (const Field* field : may_mean_amount ? model.fields_of(subject.entity->id) : std::vector<const Field*>()) {
-    if (singular(field->name) == noun) return {};
+    
     if (field->role != Role::additive && (field->role != Role::non_additive || !field->name.ends_with("price")))
       continue;
     Term amount = term_of(Function::sum, {field});
@@ -58,10 +62,16 @@ Produced how_many(const Attribute& attribute, const catalog::Model& model) {
 Produced arithmetic(const Measure& left, plan::Operator op, const Measure& right) {
   // "a minus b divided by c" needs brackets.
   const auto is_operand = [](const Measure& side) {
-    return is_one(side) && (!side.terms[0].op || side.terms[0].bracketed) && side.terms[0].form != Term::Form::peak;
+    return is_one(side) && (!side.terms[0].op || side.terms[0].bracketed) && side.terms[0].form != Term::Form::peak && !side.terms[0].periodic;
   };
   return is_operand(left) && is_operand(right) ? one({.op = op, .operands = {left.terms[0], right.terms[0]}})
                                                : Produced();
+}
+
+Produced periodic(const Matched& m) {
+  Term term = term_of(m.meaning<Function>(0), m.at<Attribute>(2));
+  term.periodic = m.meaning<Grain>(1);
+  return one(term);
 }
 
 const Rule rules[] = {
@@ -84,6 +94,8 @@ const Rule rules[] = {
        term.scope = m.at<Predicate>(2);
        return term.scope.form == Predicate::Form::bare ? one(term) : Produced();
      }},
+    {"total monthly fare", "aggregate periodic Attribute", periodic},
+    {"highest daily fare", "peak periodic Attribute", periodic},
     {"min and max fare", "aggregate and Measure",
      [](const Matched& m) -> Produced {
        Measure all = m.at<Measure>(2);
@@ -130,7 +142,11 @@ const Rule rules[] = {
     {"how many ports", "how_many Attribute",
      [](const Matched& m) { return how_many(m.at<Attribute>(1), m.context.model); }},
     {"how many different ports", "how_many distinct Attribute values?",
-     [](const Matched& m) -> Produced { return one(term_of(Function::count_distinct, m.at<Attribute>(2))); }},
+     [](const Matched& m) -> Produced {
+       Term term = term_of(Function::count_distinct, m.at<Attribute>(2));
+       term.says_distinct = true;
+       return one(term);
+     }},
     {"number of known fare values", "how_many non_missing Attribute values?",
      [](const Matched& m) -> Produced { return one(term_of(Function::count, m.at<Attribute>(2))); }},
 

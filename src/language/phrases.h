@@ -68,6 +68,8 @@ struct Predicate {
   Form form = Form::simple;
   bool means_each = false;  // "A and B" of one field, which across a to-many link asks for both
   bool year_guessed = false;
+  bool opens_bare = false;  // of a junction: its first part is bare
+  bool ends_bare = false;
   bool operator==(const Predicate&) const = default;
 };
 
@@ -92,6 +94,8 @@ struct Measure {
     std::optional<plan::Operator> op;
     std::vector<Term> operands;
     bool bracketed = false;
+    bool says_distinct = false;
+    std::optional<Grain> periodic;  // "total monthly fare"
     bool operator==(const Term&) const = default;
   };
   std::vector<Term> terms;
@@ -117,6 +121,7 @@ struct Group {
 struct Grouping {
   Group group;
   bool per = false;  // "per order" and "monthly" after "average" ask for an average of totals
+  bool unsure = false;
   bool operator==(const Grouping&) const = default;
 };
 

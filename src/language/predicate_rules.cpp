@@ -215,7 +215,9 @@ const Rule rules[] = {
 
     {"in Oslo", "preposition Predicate",
      [](const Matched& m) -> Produced {
-       return is_single(m.at<Predicate>(1)) ? in_form(m.at<Predicate>(1), Form::simple) : Produced();
+       Predicate part = m.at<Predicate>(1);
+       part.opens_bare = false;
+       return is_single(part) ? in_form(part, Form::simple) : part.form == Form::disjunction ? part : Produced();
      }},
     {"with weight over 5", "has Predicate",
      [](const Matched& m) -> Produced {
@@ -247,13 +249,10 @@ const Rule rules[] = {
      [](const Matched& m) -> Produced {
        const auto& first = m.at<Predicate>(0);
        const auto& second = m.at<Predicate>(2);
-       if (!can_be_part(first) || !can_be_part(second) || first.form == Form::disjunction ||
-           (first.form == Form::negated && second.form == Form::bare))
-         return {};
-       // "Colour is red or blue" is one test; "blue" alone might be another column's.
-       if (second.form == Form::bare && plan::tested_field(first.condition) != nullptr &&
-           plan::tested_field(second.condition) != nullptr && first.form != Form::bare)
-         return {};
+       if (!can_be_part(first) || !can_be_part(second) || first.form == Form::disjunction ) return {};
+       // In "colour is red or blue", "blue" belongs to the test before it.
+       const bool opens_bare = second.form == Form::bare || (second.form > Form::negated && second.opens_bare);
+       if (opens_bare && first.form != Form::bare && (first.form != Form::conjunction || !first.ends_bare)) return {};
        Predicate either = both(first, second);
        either.condition = {plan::AnyOf{{first.condition, second.condition}}};
        return in_form(either, Form::disjunction);

@@ -132,7 +132,7 @@ std::optional<Readings> weigh_readings(const std::vector<Cover>& covers, const C
     Choices choices;
     do {
       if (++tried > max_readings) return std::nullopt;
-      Draft draft{*request, context, choices};
+      Draft draft{.request = *request, .context = context, .choices = choices, .is_guess = request->unsure};
       Reading reading{bind_request(draft), std::move(draft.assumptions), draft.is_guess || has_suggestion, leaves,
                       std::move(draft.distances)};
       if (is_rival(reading) && (reading.plan || !has_suggestion)) {

@@ -45,7 +45,7 @@ std::optional<Request> assemble(const Cover& cover) {
   if (!measures_share_scope(cover) || !negations_end_clearly(cover)) return std::nullopt;
   Request request;
   bool says_where = false;
-  bool repeats = false;
+  bool is_unclear = false;
   const auto add_scope = [&](const Predicate& scope) {
     if (!plan::is_always(scope.condition)) request.filters.push_back({scope, false});
   };
@@ -54,17 +54,26 @@ std::optional<Request> assemble(const Cover& cover) {
   };
   for (const Clause& clause : cover) {
     match(
-        clause.item->phrase, [&](const Measure& measure) { request.measures.append_range(measure.terms); },
+        clause.item->phrase, [&](const Measure& measure) {
+          request.measures.append_range(measure.terms);
+          if (const auto grain = measure.terms.back().periodic) request.groups.push_back({{.grain = grain}, true});
+        },
         [&](const Predicate& predicate) {
           request.filters.push_back({predicate, says_where |= predicate.form == Form::where});
         },
         [&](const Grouping& grouping) {
           for (const Group::Key& key : grouping.group.keys) request.groups.push_back({key, grouping.per});
           add_scopes(grouping.group);
+ request.unsure |= grouping.unsure;
         },
-        [&](const Mention& mention) { request.mentions.push_back(mention.subject), add_scope(mention.subject.scope); },
-        [&](const Head& head) { repeats |= std::exchange(request.head, head).has_value(), add_scopes(head.group); },
-        [&](const RankBy& rank_by) { repeats |= std::exchange(request.rank_by, rank_by).has_value(); },
+        [&](const Mention& mention) {
+          request.mentions.push_back(mention.subject);
+          add_scope(mention.subject.scope);
+          // In "the port of the ship with the most trips" it is ships that are ranked, not ports.
+          is_unclear |= request.head && !request.head->direction && !request.rank_by && request.thresholds.empty();
+        },
+        [&](const Head& head) { is_unclear |= std::exchange(request.head, head).has_value(), add_scopes(head.group); },
+        [&](const RankBy& rank_by) { is_unclear |= std::exchange(request.rank_by, rank_by).has_value(); },
         [&](const Having& having) { request.thresholds.push_back(having); },
         [&](const Ordering& ordering) { request.order.push_back(ordering); },
         [](const auto&) { throw std::logic_error("a cover holds only clauses"); });
@@ -79,8 +88,9 @@ std::optional<Request> assemble(const Cover& cover) {
   const bool directions_agree =
       !request.head || !request.head->direction || !request.rank_by ||
       request.rank_by->direction.value_or(*request.head->direction) == request.head->direction;
+  is_unclear |= request.head && !request.measures.empty() && !request.head->direction && !(request.rank_by && request.rank_by->direction);
   const bool has_groups = request.head || !request.groups.empty();
-  if (repeats || !head_fits || !count_fits || !directions_agree ||
+  if (is_unclear || !head_fits || !count_fits || !directions_agree ||
       (!has_groups && (ranks_groups || !request.thresholds.empty() || !request.order.empty())))
     return std::nullopt;
   return request;

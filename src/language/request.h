@@ -25,6 +25,7 @@ struct Request {
   std::optional<RankBy> rank_by;
   std::vector<Having> thresholds;
   std::vector<Ordering> order;
+  bool unsure = false;
 };
 
 // Empty if the clauses do not make one question.

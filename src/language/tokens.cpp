@@ -22,6 +22,9 @@ class Tokeniser {
         read_word();
       } else if (is_digit(text_[start_])) {
         read_number();
+      } else if (apostrophe_at(start_) > 0 && next_is('s') && !letter_at(at_ + 1) && (is_glued() || start_ == 0)) {
+        ++at_;
+        add(Kind::word, "'s");
       } else if (!reads_quotes_ || !read_enclosed()) {
         read_symbol();
       }

@@ -79,7 +79,7 @@ class Validator {
       TRY(check_condition(aggregate->entity, where));
       TRY(check_currencies(call, where, *aggregate));
     }
-    return {};
+    return check_no_repeats(call.breakdowns, aggregates.front()->entity);
   }
 
  private:
@@ -167,6 +167,16 @@ class Validator {
                                                                                                       : Grain::day);
         },
         [](const ByBin&) { return unsupported("bins"); });
+  }
+
+  Result<> check_no_repeats(const std::vector<Breakdown>& breakdowns, std::string_view entity) const {
+    std::vector<std::tuple<const Field*, catalog::Route, decltype(Breakdown::by)>> seen;
+    for (const auto& [ref, by] : breakdowns) {
+      const auto [field, route] = bind_field(model_, entity, ref).value();
+      TRY(require(!std::ranges::contains(seen, std::tuple(field, route, by)), ErrorCode::malformed_plan, "A breakdown is given twice."));
+      seen.emplace_back(field, route, by);
+    }
+    return {};
   }
 
   Result<> check_parts(std::string_view entity, const std::vector<Condition>& parts) const {

@@ -1,0 +1,175 @@
+// The defaults of docs/questions.md, each on a few rows whose answer can be worked out by eye.
+#include <nlohmann/json.hpp>
+#include <set>
+
+#include "support/fixtures.h"
+#include "tools/answer_json.h"
+#include "tools/describe.h"
+
+namespace crossfoot::test {
+namespace {
+
+workflow::Turn turn_on(const std::string& csv, const char* question) { return ask(Sandbox({{"records.csv", csv}}).open(), question); }
+
+TEST(Defaults, SeveralFactsAreEachTakenOnceAndShareTheNullGroup) {
+  const auto session = Sandbox({{"depots.csv", "depot_id,zone,budget\n1,North,100\n2,,100\n3,South,50\n"},
+                                {"trips.csv", "depot_id,fare\n1,10\n1,10\n2,4\n9,1\n"},
+                                {"repairs.csv", "depot_id,cost\n1,1\n1,2\n1,3\n2,5\n"}}).open();
+  EXPECT_EQ(answer(session, "fare and cost and budget by zone"), "North 20 6 100; - 5 5 100; South 0 0 50");
+  EXPECT_EQ(answer(session, "budget of depots with trips"), "200");
+  EXPECT_EQ(answer(session, "which zone has the fewest trips"), "South 0");
+}
+
+TEST(Defaults, TwoRoutesToOneTableAreAskedAbout) {
+  const auto session = Sandbox({{"ports.csv", "port_id,country\n1,Norway\n2,Italy\n"}, {"trips.csv", "origin_port_id,destination_port_id,fare\n1,2,10\n1,1,5\n"}}).open();
+  const workflow::Turn turn = ask(session, "fare by country");
+  ASSERT_EQ(turn.options.size(), 2);
+  EXPECT_EQ(answer(session, turn.options[0].question), "Norway 15");
+  EXPECT_EQ(answer(session, turn.options[1].question), "Italy 10; Norway 5");
+}
+
+TEST(Defaults, TwoRoutesThatAgreeOnEveryRowAreOne) {
+  Files files = {{"buyers.csv", "buyer_id,tier\n1,Gold\n2,Tin\n"}, {"orders.csv", "order_id,buyer_id\n7,1\n8,2\n9,2\n"}, {"lines.csv", "order_id,buyer_id,amount\n7,1,5\n7,1,6\n8,2,1\n"}};
+  EXPECT_EQ(answer(Sandbox(files).open(), "amount by tier"), "Gold 11; Tin 1");
+  files["lines.csv"] += "9,1,100\n";
+  EXPECT_EQ(answer(Sandbox(files).open(), "amount by tier"), "AMBIGUOUS");
+}
+
+TEST(Defaults, FactsWithTheirOwnDatesShareASeries) {
+  const auto session = Sandbox({{"trips.csv", "date,fare\n2025-01-10,5\n2025-03-10,2\n"}, {"repairs.csv", "repair_date,cost\n2025-02-01,3\n"}}).open();
+  EXPECT_EQ(answer(session, "fare and cost by month"), "2025-01-01 5 0; 2025-02-01 0 3; 2025-03-01 2 0");
+}
+
+TEST(Defaults, ARankingKeepsTiesAndSkipsNulls) {
+  const std::string csv = "port,fare\nOslo,5\nCork,3\nBari,3\n,50\nVigo,\nRiga,1\n";
+  EXPECT_EQ(answer(csv, "top 2 ports by fare"), "Oslo 5; Bari 3; Cork 3");
+  EXPECT_EQ(answer(csv, "bottom 1 port by fare"), "Riga 1");
+  EXPECT_LACKS(turn_on(csv, "top 2 ports by fare").text(), "lowest");
+  EXPECT_EQ(answer("port,price\nOslo,0.1\nOslo,0.2\nOslo,0.3\nCork,0.2\n", "top 1 port by price"), "Cork 0.2; Oslo 0.2");
+}
+
+TEST(Defaults, ASeriesIsFilledAndItsPartialBucketsMarked) {
+  const std::string csv = "date,fare\n2026-04-01,5\n2026-06-10,2\n";
+  EXPECT_EQ(answer(csv, "monthly fare"), "2026-04-01 5; 2026-05-01 0; 2026-06-01 2");
+  EXPECT_EQ(answer(csv, "average fare by month"), "2026-04-01 5; 2026-05-01 -; 2026-06-01 2");
+  EXPECT_HAS(turn_on(csv, "monthly fare").text(), "only part of Jun 2026.");
+}
+
+TEST(Defaults, ExcludingTwoThingsLeavesOutBoth) {
+  EXPECT_EQ(answer("port,deck,fare\nOslo,Upper,1\nOslo,Lower,2\nCork,Upper,4\nCork,Lower,8\n", "fare excluding Oslo and Upper"), "8");
+}
+
+TEST(Defaults, TheLastDaysTimestampsCount) {
+  EXPECT_EQ(answer("time,fare\n2025-03-31 23:59:59,5\n2025-04-01 00:00:00,2\n", "fare from 1 March 2025 to 31 March 2025"), "5");
+}
+
+TEST(Defaults, APeriodWithNoRowsIsNeverABareZero) {
+  const std::string csv = "date,port,fare\n2025-01-10,Oslo,5\n2025-03-10,Cork,2\n";
+  for (const char* question : {"fare last month", "how many rows last month"}) {
+    const workflow::Turn turn = turn_on(csv, question);
+    EXPECT_EQ(outcome(turn), "");
+    EXPECT_EQ(turn.text(), "There are no rows in May 2026. The data's date runs from 10 Jan 2025 to 10 Mar 2025.");
+    EXPECT_HAS(turn.options.at(0).question, "in Mar 2025");
+  }
+  EXPECT_EQ(answer(csv, "how many rows in Oslo in March 2025"), "0");
+  EXPECT_EQ(answer(csv, "fare in March"), "2");
+}
+
+TEST(Defaults, CancelledRowsAreIncludedAndSaidToBe) {
+  const auto session = Sandbox({{"trips.csv", "status,fare\nDone,30\nCancelled,10\n"}}).open();
+  const workflow::Turn turn = ask(session, "total fare");
+  EXPECT_EQ(turn.text(), "The total fare is 40. This includes rows whose status is Cancelled: 10, or 25.00%, of the total fare.");
+  EXPECT_EQ(answer(session, turn.options.at(0).question), "30");
+  EXPECT_LACKS(ask(session, "fare by status").text(), "includes");
+}
+
+TEST(Defaults, CurrenciesAreNeverAdded) {
+  EXPECT_EQ(answer("currency,amount\nEUR,10\nUSD,7\nEUR,5\n", "total amount"), "EUR 15; USD 7");
+  EXPECT_EQ(answer("currency,amount\nEUR,10\nUSD,7\nEUR,5\n", "total amount in EUR"), "15");
+  EXPECT_EQ(answer("item,amount\na,€10\nb,$7\nc,5 EUR\n", "total amount"), "€ 15; $ 7");
+  EXPECT_EQ(answer("currency,quantity\nEUR,10\nUSD,7\n", "total quantity"), "17");
+}
+
+TEST(Defaults, AFigureSaysHowManyValuesItRestsOn) {
+  EXPECT_HAS(turn_on("port,rating\nOslo,4\nOslo,\nCork,2\n", "average rating").text(), "is 3.00. This rests on the 2 of 3 rows");
+}
+
+TEST(Defaults, DistinctCountsAreNotAddedUp) {
+  EXPECT_HAS(turn_on("zone,buyer id\nNorth,1\nNorth,2\nSouth,2\n", "number of buyers by zone").text(), "is 2; some are counted in several groups");
+}
+
+TEST(Defaults, NoUnitIsInvented) {
+  EXPECT_EQ(turn_on("port,rate\nOslo,0.04\n", "average rate").text(), "The average rate is 0.04.");
+  EXPECT_EQ(turn_on("port,rate\nOslo,4%\n", "average rate").text(), "The average rate is 4.00%.");
+  EXPECT_EQ(answer("port,rate\nOslo,4%\nCork,12%\n", "how many rows with rate over 10%"), "1");
+  EXPECT_EQ(answer("port,rate\nOslo,4%\nCork,12%\n", "how many rows with rate over 10"), "UNRESOLVED");
+}
+
+TEST(Defaults, AStockIsNotSummedOverTimeUnasked) {
+  const std::string csv = "city,year,population\nOslo,2020,690\nOslo,2021,700\n";
+  EXPECT_EQ(answer(csv, "population by city"), "AMBIGUOUS");
+  EXPECT_EQ(answer(csv, "population by city in 2021"), "Oslo 700");
+}
+
+TEST(Defaults, TheRowLimitIsNeverHidden) {
+  std::string csv = "kiosk id,fare\n";
+  for (int kiosk = 1; kiosk <= 10'020; ++kiosk) csv += fmt("{},1\n", kiosk);
+  const workflow::Turn turn = turn_on(csv, "fare by kiosk");
+  EXPECT_FALSE(std::get<workflow::Answered>(turn.outcome).answer->complete);
+  EXPECT_HAS(turn.text(), "leaves out 20 groups. They hold 0.1996% of the total fare.");
+}
+
+TEST(Defaults, NamesThatSwallowAnOperatorAreAskedAboutOnlyWithARival) {
+  EXPECT_EQ(answer("total cost\n1\n2\n", "total cost"), "3");
+  const auto session = Sandbox({{"t.csv", "cost,total cost\n1,10\n2,20\n"}}).open();
+  std::set<std::string> answers;
+  for (const workflow::Option& option : ask(session, "total cost").options) answers.insert(answer(session, option.question));
+  EXPECT_EQ(answers, (std::set<std::string>{"3", "30"}));
+}
+
+TEST(Defaults, AValueThatIsAFunctionWordNeedsItsColumn) {
+  const std::string csv = "state,fare\nIN,1\nOR,2\nTX,4\n";
+  EXPECT_EQ(answer(csv, "fare in TX"), "4");
+  EXPECT_EQ(answer(csv, "fare where state is or"), "2");
+  EXPECT_EQ(answer(csv, "fare in IN"), "1");
+}
+
+TEST(Defaults, AValueOfAColumnTooLargeToIndexIsLookedUp) {
+  std::string csv = "ticket,fare\n";
+  for (int ticket = 1; ticket <= 6000; ++ticket) csv += fmt("XK-{},{}\n", ticket, ticket);
+  const auto session = Sandbox({{"t.csv", csv}}).open();
+  EXPECT_EQ(answer(session, "fare where ticket is xk-5999"), "5999");
+  EXPECT_EQ(answer(session, "fare where ticket is \"XK-7000\""), "UNRESOLVED");
+}
+
+const Files people = {{"customers.csv", "customer_id,first_name,last_name,contact,city\n1,Ana,Quill,ana@example.org,Oslo\n2,Bo,Marsh,bo@example.org,Cork\n"},
+                      {"trips.csv", "customer_id,driver name,note,fare\n1,Ida Thorn,fine,5\n2,Eli Brook,call x@example.org,9\n2,Ida Thorn,late,1\n1,Ida Thorn,ok,1\n1,Ida Thorn,wet,1\n"}};
+
+TEST(Personal, ColumnsAreDeniedAndPeopleRankedWithoutNames) {
+  const auto session = Sandbox(people).open();
+  for (const char* question : {"fare by contact", "fare by driver name", "list every last name", "fare where first name is \"Ana\"", "how many customers where contact starts with \"a\""}) {
+    EXPECT_EQ(answer(session, question), "UNSAFE") << question;
+  }
+  EXPECT_EQ(answer(session, "fare for Ana"), "UNRESOLVED");
+  EXPECT_EQ(answer(session, "top 1 customer by fare"), "2 10");
+  EXPECT_EQ(answer(session, "top 2 drivers by fare"), "person-2 9; person-1 8");
+  EXPECT_EQ(answer(session, "how many drivers"), "2");
+  EXPECT_HAS(answer(session, "fare by note"), "call [hidden] 9");
+
+  std::string shown = json_text(tools::describe(session));
+  for (const char* question : {"top 2 drivers by fare", "top 2 customers by fare", "fare by note", "fare for Thorn", "fare for call", "fare for bo@example.org"}) shown += json_text(tools::to_json(ask(session, question), session));
+  for (const char* secret : {"@example", "Ida", "Quill", "Brook"}) EXPECT_LACKS(shown, secret);
+  EXPECT_HAS(shown, "--show-personal");
+}
+
+TEST(Personal, TheOwnerCanSeeThem) {
+  const Sandbox sandbox(people);
+  workflow::SessionOptions options = sandbox.options();
+  options.policy.show_personal = true;
+  const auto session = must(workflow::Session::open(options));
+  EXPECT_EQ(answer(session, "top 1 customer by fare"), "2 Bo Marsh 10");
+  EXPECT_EQ(answer(session, "fare for Ida Thorn"), "8");
+}
+
+}  // namespace
+}  // namespace crossfoot::test
