@@ -11,10 +11,19 @@ namespace {
 using Names = std::set<std::string>;
 
 // As docs/architecture.md has it, besides `core`.
-const std::map<std::string, Names> allowed = {
-    {"core", {}}, {"catalog", {}}, {"plan", {"catalog"}}, {"language", {"plan"}}, {"answer", {"plan"}}, {"sql", {}}, {"backend", {"sql"}},
-    {"ingest", {"catalog", "backend"}}, {"gateway", {"plan", "backend"}}, {"store", {}},
-    {"workflow", {"language", "answer", "ingest", "gateway", "store"}}, {"tools", {"workflow"}}, {"cli", {"tools"}}};
+const std::map<std::string, Names> allowed = {{"core", {}},
+                                              {"catalog", {}},
+                                              {"plan", {"catalog"}},
+                                              {"language", {"plan"}},
+                                              {"answer", {"plan"}},
+                                              {"sql", {}},
+                                              {"backend", {"sql"}},
+                                              {"ingest", {"catalog", "backend"}},
+                                              {"gateway", {"plan", "backend"}},
+                                              {"store", {}},
+                                              {"workflow", {"language", "answer", "ingest", "gateway", "store"}},
+                                              {"tools", {"workflow"}},
+                                              {"cli", {"tools"}}};
 
 std::map<std::string, Names> linked() {
   std::map<std::string, Names> graph;
@@ -28,19 +37,22 @@ std::map<std::string, Names> linked() {
 
 Names reach_of(const std::string& stage, const std::map<std::string, Names>& graph) {
   Names reached{stage};
-  for (const std::string& next : graph.contains(stage) ? graph.at(stage) : Names()) reached.merge(reach_of(next, graph));
+  for (const std::string& next : graph.contains(stage) ? graph.at(stage) : Names())
+    reached.merge(reach_of(next, graph));
   return reached;
 }
 
 TEST(Boundary, EachStageLinksExactlyTheStagesThatItMay) {
   auto graph = linked();
-  for (auto& [stage, links] : graph) std::erase_if(links, [](const std::string& link) { return link == "core" || !allowed.contains(link); });
+  for (auto& [stage, links] : graph)
+    std::erase_if(links, [](const std::string& link) { return link == "core" || !allowed.contains(link); });
   EXPECT_EQ(graph, allowed);
 }
 
 TEST(Boundary, WhatReadsQuestionsOrWordsAnswersCannotReachADatabase) {
   for (const char* stage : {"language", "answer", "plan"}) {
-    for (const char* forbidden : {"sql", "backend", "duckdb", "SQLite3::SQLite3"}) EXPECT_FALSE(reach_of(stage, linked()).contains(forbidden)) << stage;
+    for (const char* forbidden : {"sql", "backend", "duckdb", "SQLite3::SQLite3"})
+      EXPECT_FALSE(reach_of(stage, linked()).contains(forbidden)) << stage;
   }
   EXPECT_TRUE(reach_of("gateway", linked()).contains("duckdb"));
 }
@@ -53,14 +65,16 @@ TEST(Boundary, IncludesFollowTheLinks) {
     for (const fs::directory_entry& file : fs::directory_iterator(fs::path(SOURCE_FOLDER) / "src" / stage)) {
       const std::string text = read_file(file).substr(0, 2000);
       for (std::sregex_iterator found(text.begin(), text.end(), include), end; found != end; ++found, ++seen) {
-        EXPECT_TRUE((*found)[2].matched ? stage == "backend" : reach_of(stage, graph).contains((*found)[1])) << file << ": " << found->str();
+        EXPECT_TRUE((*found)[2].matched ? stage == "backend" : reach_of(stage, graph).contains((*found)[1]))
+            << file << ": " << found->str();
       }
     }
   }
   EXPECT_GT(seen, 200);
 }
 
-static_assert(!std::is_constructible_v<plan::ApprovedPlan, plan::Plan, std::shared_ptr<const catalog::Model>, catalog::Policy>);
+static_assert(
+    !std::is_constructible_v<plan::ApprovedPlan, plan::Plan, std::shared_ptr<const catalog::Model>, catalog::Policy>);
 static_assert(!std::is_constructible_v<answer::Published, answer::Draft, Strings>);
 static_assert(!std::is_constructible_v<sql::GuardedStatement, sql::Statement>);
 

@@ -19,7 +19,8 @@ struct Exit {
 Exit run(const Sandbox& sandbox, const std::string& arguments, const std::string& input = "") {
   const fs::path outside = sandbox.data().parent_path();
   sandbox.write("../in", input);
-  const std::string command = fmt("cd '{0}' && env -i CROSSFOOT_HOME='{1}' '{2}/crossfoot' {3} <../in >../out 2>../err", sandbox.data().string(), sandbox.home().string(), BUILD_FOLDER, arguments);
+  const std::string command = fmt("cd '{0}' && env -i CROSSFOOT_HOME='{1}' '{2}/crossfoot' {3} <../in >../out 2>../err",
+                                  sandbox.data().string(), sandbox.home().string(), BUILD_FOLDER, arguments);
   const int status = std::system(command.c_str());  // NOLINT(bugprone-command-processor)
   return {WEXITSTATUS(status), read_file(outside / "out"), read_file(outside / "err")};
 }
@@ -32,7 +33,8 @@ TEST(Cli, ShowsTheReadingATableAndWhatWasChecked) {
   EXPECT_EQ(result.out,
             "Total fare by port\n\n"
             "  port  total fare\n  Oslo    1,200.50\n  Cork       20.00\n\n"
-            "The highest total fare is 1,200.50, for Oslo. The lowest total fare is 20.00, for Cork. Across all 2 groups, the total fare is 1,220.50.\n\n"
+            "The highest total fare is 1,200.50, for Oslo. The lowest total fare is 20.00, for Cork. Across all 2 "
+            "groups, the total fare is 1,220.50.\n\n"
             "Assumed: fare is summed.\nChecked: cross-foot, coverage, citations, figures, labels, comparisons.\n");
   EXPECT_EQ(result.err, "");
 }
@@ -41,22 +43,29 @@ TEST(Cli, TheReadmesExampleIsWhatTheProgramPrints) {
   const std::string readme = read_file(fs::path(SOURCE_FOLDER) / "README.md");
   const std::string start = "./dev run ask --data examples/roastery ";
   const std::size_t question = readme.find(start) + start.size();
-  const Exit result = run(Sandbox(), fmt("ask --data '{}' {}", sample_folder.string(), readme.substr(question, readme.find('\n', question) - question)));
+  const Exit result = run(Sandbox(), fmt("ask --data '{}' {}", sample_folder.string(),
+                                         readme.substr(question, readme.find('\n', question) - question)));
   ASSERT_EQ(result.status, 0);
   EXPECT_HAS(join(name_words(readme), " "), join(name_words(result.out), " "));
 }
 
 TEST(Cli, JsonHasTheFixedFields) {
-  const Json answer = must(parse_json(run(Sandbox(trips), "ask --json --today 2025-03-01 --data . 'fare by port last month'").out));
-  for (const char* key : {"status", "state", "reading", "assumptions", "plan", "digest", "queries", "result", "text", "claims", "checks", "chart", "options", "timing", "correlation_id"}) {
+  const Json answer =
+      must(parse_json(run(Sandbox(trips), "ask --json --today 2025-03-01 --data . 'fare by port last month'").out));
+  for (const char* key : {"status", "state", "reading", "assumptions", "plan", "digest", "queries", "result", "text",
+                          "claims", "checks", "chart", "options", "timing", "correlation_id"}) {
     EXPECT_TRUE(answer.contains(key)) << key;
   }
-  EXPECT_EQ(answer["result"], Json::parse(R"({"columns": [{"name": "port", "role": "dimension"}, {"name": "total fare", "role": "measure"}], "rows": [["Cork", 20]], "complete": true})"));
+  EXPECT_EQ(
+      answer["result"],
+      Json::parse(
+          R"({"columns": [{"name": "port", "role": "dimension"}, {"name": "total fare", "role": "measure"}], "rows": [["Cork", 20]], "complete": true})"));
   EXPECT_EQ(answer["claims"][0]["cells"], Json::parse("[[0, 1], [0, 0]]"));
 }
 
 TEST(Cli, ABatchGivesOneAnswerALine) {
-  const Exit result = run(Sandbox(trips), "ask --json --batch --data .", "total fare\n\nfare in \xff Atlantis\ndrop table trips\n");
+  const Exit result =
+      run(Sandbox(trips), "ask --json --batch --data .", "total fare\n\nfare in \xff Atlantis\ndrop table trips\n");
   Strings states;
   for (const std::string_view line : split(trim(result.out), '\n')) states.push_back(must(parse_json(line))["state"]);
   EXPECT_EQ(states, (Strings{"EXACT", "UNRESOLVED", "UNRESOLVED", "UNSAFE"}));
@@ -72,18 +81,37 @@ TEST(Cli, PlansRunsAndVerifies) {
   EXPECT_EQ(must(parse_json(ran.out))["result"]["rows"], Json::parse("[[1220.5]]"));
   EXPECT_EQ(run(sandbox, "verify --data trips.csv -", ran.out).status, 0);
   EXPECT_EQ(run(sandbox, "verify --data trips.csv -", replaced(ran.out, "1220.5", "1220.6")).status, 1);
-  EXPECT_EQ(run(sandbox, "run --data trips.csv -", replaced(json_text(planned["plan"]), "trips.fare", "trips.tip")).status, 2);
+  EXPECT_EQ(
+      run(sandbox, "run --data trips.csv -", replaced(json_text(planned["plan"]), "trips.fare", "trips.tip")).status,
+      2);
 }
 
 TEST(Cli, BadInputNamesItsCauseAndExitsWith2) {
   std::string noise;
   for (int i = 0; i < 4000; ++i) noise += static_cast<char>(i * i % 251);
-  const Sandbox sandbox({{"empty.csv", ""}, {"blank.csv", " \n\n"}, {"header.csv", "port,fare\n"}, {"noise.csv", noise}, {"zeros.csv", std::string(500, '\0')},
-                         {"bad.parquet", "PAR1"}, {"bad.json", "[{\"a\": 1"}, {"bad.xlsx", "PK\x03\x04 and no more"}, {"bad.sqlite", "SQLite format 3" + noise}, {"page.xls", "<html><table>"}});
+  const Sandbox sandbox({{"empty.csv", ""},
+                         {"blank.csv", " \n\n"},
+                         {"header.csv", "port,fare\n"},
+                         {"noise.csv", noise},
+                         {"zeros.csv", std::string(500, '\0')},
+                         {"bad.parquet", "PAR1"},
+                         {"bad.json", "[{\"a\": 1"},
+                         {"bad.xlsx", "PK\x03\x04 and no more"},
+                         {"bad.sqlite", "SQLite format 3" + noise},
+                         {"page.xls", "<html><table>"}});
   fs::create_directory(sandbox.data() / "folder");
-  const Files causes = {{"nothing.csv", "no file or folder"}, {"empty.csv", "is empty"}, {"blank.csv", "is empty"}, {"header.csv", "no rows"}, {"noise.csv", "binary file"},
-                        {"zeros.csv", "binary file"}, {"bad.parquet", "cannot be read"}, {"bad.json", "Malformed JSON"}, {"bad.xlsx", "damaged"}, {"bad.sqlite", "not a database"},
-                        {"page.xls", "web page"}, {"folder", "holds no"}};
+  const Files causes = {{"nothing.csv", "no file or folder"},
+                        {"empty.csv", "is empty"},
+                        {"blank.csv", "is empty"},
+                        {"header.csv", "no rows"},
+                        {"noise.csv", "binary file"},
+                        {"zeros.csv", "binary file"},
+                        {"bad.parquet", "cannot be read"},
+                        {"bad.json", "Malformed JSON"},
+                        {"bad.xlsx", "damaged"},
+                        {"bad.sqlite", "not a database"},
+                        {"page.xls", "web page"},
+                        {"folder", "holds no"}};
   for (const auto& [name, cause] : causes) {
     const Exit result = run(sandbox, fmt("ask --data {} total fare", name));
     EXPECT_EQ(result.status, 2) << name;
@@ -94,7 +122,8 @@ TEST(Cli, BadInputNamesItsCauseAndExitsWith2) {
 
 TEST(Cli, BadCallsExitWith2) {
   const Sandbox sandbox(trips);
-  for (const char* arguments : {"", "sing", "ask fare", "ask --data .", "ask --data . --today soon fare", "ask --data . --mode ai fare", "ask --data . --set colour=red fare",
+  for (const char* arguments : {"", "sing", "ask fare", "ask --data .", "ask --data . --today soon fare",
+                                "ask --data . --mode ai fare", "ask --data . --set colour=red fare",
                                 "ask --data . --memory-limit lots fare", "verify --data . nothing.json"}) {
     const Exit result = run(sandbox, arguments);
     EXPECT_EQ(result.status, 2) << arguments;

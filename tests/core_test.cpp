@@ -24,7 +24,8 @@ TEST(Decimal, RoundsHalfAwayFromZero) {
 }
 
 TEST(Decimal, ParsesOnlyPlainNumbers) {
-  for (const char* text : {"", "-", "1.", ".5", "1e3", "1,000", "1.2.3", "999999999999999999999999999999999999999"}) EXPECT_FALSE(Decimal::parse(text)) << text;
+  for (const char* text : {"", "-", "1.", ".5", "1e3", "1,000", "1.2.3", "999999999999999999999999999999999999999"})
+    EXPECT_FALSE(Decimal::parse(text)) << text;
 }
 
 TEST(Date, KnowsTheCalendar) {
@@ -44,7 +45,11 @@ TEST(Text, SplitsNamesOfAnyStyle) {
 }
 
 TEST(Text, InflectsNouns) {
-  for (const auto& [one, many] : Files{{"category", "categories"}, {"box", "boxes"}, {"status", "statuses"}, {"sales person", "sales people"}, {"day", "days"}}) {
+  for (const auto& [one, many] : Files{{"category", "categories"},
+                                       {"box", "boxes"},
+                                       {"status", "statuses"},
+                                       {"sales person", "sales people"},
+                                       {"day", "days"}}) {
     EXPECT_EQ(plural(one), many);
     EXPECT_EQ(singular(many), one);
   }
@@ -55,14 +60,19 @@ TEST(Text, KeepsControlCharactersOffTheTerminal) {
   EXPECT_EQ(display_width("東京e\u0301"), 5);
 }
 
-TEST(Sha256, MatchesTheFipsExample) { EXPECT_EQ(sha256("abc"), "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad"); }
+TEST(Sha256, MatchesTheFipsExample) {
+  EXPECT_EQ(sha256("abc"), "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad");
+}
 
 TEST(Json, RefusesDeepNesting) { EXPECT_HAS(parse_json(std::string(100'000, '[')).error().message, "nested"); }
 
 TEST(PersonalText, IsMaskedByItsForm) {
   EXPECT_EQ(catalog::masked("ask a.b+c@example.org."), "ask [hidden].");
-  for (const char* text : {"+44 20 7946 0958", "(202) 555-0143", "4111 1111 1111 1111", "GB82 WEST 1234 5698 7654 32", "078-05-1120"}) EXPECT_EQ(catalog::masked(text), "[hidden]");
-  for (const char* text : {"2025-03-04", "room B-204", "4111 1111 1111 1112", "3 @ 4.50", "AB-2017-126221"}) EXPECT_EQ(catalog::masked(text), text);
+  for (const char* text :
+       {"+44 20 7946 0958", "(202) 555-0143", "4111 1111 1111 1111", "GB82 WEST 1234 5698 7654 32", "078-05-1120"})
+    EXPECT_EQ(catalog::masked(text), "[hidden]");
+  for (const char* text : {"2025-03-04", "room B-204", "4111 1111 1111 1112", "3 @ 4.50", "AB-2017-126221"})
+    EXPECT_EQ(catalog::masked(text), text);
 }
 
 }  // namespace

@@ -9,19 +9,24 @@
 namespace crossfoot::test {
 namespace {
 
-workflow::Turn turn_on(const std::string& csv, const char* question) { return ask(Sandbox({{"records.csv", csv}}).open(), question); }
+workflow::Turn turn_on(const std::string& csv, const char* question) {
+  return ask(Sandbox({{"records.csv", csv}}).open(), question);
+}
 
 TEST(Defaults, SeveralFactsAreEachTakenOnceAndShareTheNullGroup) {
   const auto session = Sandbox({{"depots.csv", "depot_id,zone,budget\n1,North,100\n2,,100\n3,South,50\n"},
                                 {"trips.csv", "depot_id,fare\n1,10\n1,10\n2,4\n9,1\n"},
-                                {"repairs.csv", "depot_id,cost\n1,1\n1,2\n1,3\n2,5\n"}}).open();
+                                {"repairs.csv", "depot_id,cost\n1,1\n1,2\n1,3\n2,5\n"}})
+                           .open();
   EXPECT_EQ(answer(session, "fare and cost and budget by zone"), "North 20 6 100; - 5 5 100; South 0 0 50");
   EXPECT_EQ(answer(session, "budget of depots with trips"), "200");
   EXPECT_EQ(answer(session, "which zone has the fewest trips"), "South 0");
 }
 
 TEST(Defaults, TwoRoutesToOneTableAreAskedAbout) {
-  const auto session = Sandbox({{"ports.csv", "port_id,country\n1,Norway\n2,Italy\n"}, {"trips.csv", "origin_port_id,destination_port_id,fare\n1,2,10\n1,1,5\n"}}).open();
+  const auto session = Sandbox({{"ports.csv", "port_id,country\n1,Norway\n2,Italy\n"},
+                                {"trips.csv", "origin_port_id,destination_port_id,fare\n1,2,10\n1,1,5\n"}})
+                           .open();
   const workflow::Turn turn = ask(session, "fare by country");
   ASSERT_EQ(turn.options.size(), 2);
   EXPECT_EQ(answer(session, turn.options[0].question), "Norway 15");
@@ -29,14 +34,18 @@ TEST(Defaults, TwoRoutesToOneTableAreAskedAbout) {
 }
 
 TEST(Defaults, TwoRoutesThatAgreeOnEveryRowAreOne) {
-  Files files = {{"buyers.csv", "buyer_id,tier\n1,Gold\n2,Tin\n"}, {"orders.csv", "order_id,buyer_id\n7,1\n8,2\n9,2\n"}, {"lines.csv", "order_id,buyer_id,amount\n7,1,5\n7,1,6\n8,2,1\n"}};
+  Files files = {{"buyers.csv", "buyer_id,tier\n1,Gold\n2,Tin\n"},
+                 {"orders.csv", "order_id,buyer_id\n7,1\n8,2\n9,2\n"},
+                 {"lines.csv", "order_id,buyer_id,amount\n7,1,5\n7,1,6\n8,2,1\n"}};
   EXPECT_EQ(answer(Sandbox(files).open(), "amount by tier"), "Gold 11; Tin 1");
   files["lines.csv"] += "9,1,100\n";
   EXPECT_EQ(answer(Sandbox(files).open(), "amount by tier"), "AMBIGUOUS");
 }
 
 TEST(Defaults, FactsWithTheirOwnDatesShareASeries) {
-  const auto session = Sandbox({{"trips.csv", "date,fare\n2025-01-10,5\n2025-03-10,2\n"}, {"repairs.csv", "repair_date,cost\n2025-02-01,3\n"}}).open();
+  const auto session = Sandbox({{"trips.csv", "date,fare\n2025-01-10,5\n2025-03-10,2\n"},
+                                {"repairs.csv", "repair_date,cost\n2025-02-01,3\n"}})
+                           .open();
   EXPECT_EQ(answer(session, "fare and cost by month"), "2025-01-01 5 0; 2025-02-01 0 3; 2025-03-01 2 0");
 }
 
@@ -45,7 +54,8 @@ TEST(Defaults, ARankingKeepsTiesAndSkipsNulls) {
   EXPECT_EQ(answer(csv, "top 2 ports by fare"), "Oslo 5; Bari 3; Cork 3");
   EXPECT_EQ(answer(csv, "bottom 1 port by fare"), "Riga 1");
   EXPECT_LACKS(turn_on(csv, "top 2 ports by fare").text(), "lowest");
-  EXPECT_EQ(answer("port,price\nOslo,0.1\nOslo,0.2\nOslo,0.3\nCork,0.2\n", "top 1 port by price"), "Cork 0.2; Oslo 0.2");
+  EXPECT_EQ(answer("port,price\nOslo,0.1\nOslo,0.2\nOslo,0.3\nCork,0.2\n", "top 1 port by price"),
+            "Cork 0.2; Oslo 0.2");
 }
 
 TEST(Defaults, ASeriesIsFilledAndItsPartialBucketsMarked) {
@@ -56,11 +66,15 @@ TEST(Defaults, ASeriesIsFilledAndItsPartialBucketsMarked) {
 }
 
 TEST(Defaults, ExcludingTwoThingsLeavesOutBoth) {
-  EXPECT_EQ(answer("port,deck,fare\nOslo,Upper,1\nOslo,Lower,2\nCork,Upper,4\nCork,Lower,8\n", "fare excluding Oslo and Upper"), "8");
+  EXPECT_EQ(answer("port,deck,fare\nOslo,Upper,1\nOslo,Lower,2\nCork,Upper,4\nCork,Lower,8\n",
+                   "fare excluding Oslo and Upper"),
+            "8");
 }
 
 TEST(Defaults, TheLastDaysTimestampsCount) {
-  EXPECT_EQ(answer("time,fare\n2025-03-31 23:59:59,5\n2025-04-01 00:00:00,2\n", "fare from 1 March 2025 to 31 March 2025"), "5");
+  EXPECT_EQ(
+      answer("time,fare\n2025-03-31 23:59:59,5\n2025-04-01 00:00:00,2\n", "fare from 1 March 2025 to 31 March 2025"),
+      "5");
 }
 
 TEST(Defaults, APeriodWithNoRowsIsNeverABareZero) {
@@ -78,7 +92,8 @@ TEST(Defaults, APeriodWithNoRowsIsNeverABareZero) {
 TEST(Defaults, CancelledRowsAreIncludedAndSaidToBe) {
   const auto session = Sandbox({{"trips.csv", "status,fare\nDone,30\nCancelled,10\n"}}).open();
   const workflow::Turn turn = ask(session, "total fare");
-  EXPECT_EQ(turn.text(), "The total fare is 40. This includes rows whose status is Cancelled: 10, or 25.00%, of the total fare.");
+  EXPECT_EQ(turn.text(),
+            "The total fare is 40. This includes rows whose status is Cancelled: 10, or 25.00%, of the total fare.");
   EXPECT_EQ(answer(session, turn.options.at(0).question), "30");
   EXPECT_LACKS(ask(session, "fare by status").text(), "includes");
 }
@@ -91,11 +106,13 @@ TEST(Defaults, CurrenciesAreNeverAdded) {
 }
 
 TEST(Defaults, AFigureSaysHowManyValuesItRestsOn) {
-  EXPECT_HAS(turn_on("port,rating\nOslo,4\nOslo,\nCork,2\n", "average rating").text(), "is 3.00. This rests on the 2 of 3 rows");
+  EXPECT_HAS(turn_on("port,rating\nOslo,4\nOslo,\nCork,2\n", "average rating").text(),
+             "is 3.00. This rests on the 2 of 3 rows");
 }
 
 TEST(Defaults, DistinctCountsAreNotAddedUp) {
-  EXPECT_HAS(turn_on("zone,buyer id\nNorth,1\nNorth,2\nSouth,2\n", "number of buyers by zone").text(), "is 2; some are counted in several groups");
+  EXPECT_HAS(turn_on("zone,buyer id\nNorth,1\nNorth,2\nSouth,2\n", "number of buyers by zone").text(),
+             "is 2; some are counted in several groups");
 }
 
 TEST(Defaults, NoUnitIsInvented) {
@@ -123,7 +140,8 @@ TEST(Defaults, NamesThatSwallowAnOperatorAreAskedAboutOnlyWithARival) {
   EXPECT_EQ(answer("total cost\n1\n2\n", "total cost"), "3");
   const auto session = Sandbox({{"t.csv", "cost,total cost\n1,10\n2,20\n"}}).open();
   std::set<std::string> answers;
-  for (const workflow::Option& option : ask(session, "total cost").options) answers.insert(answer(session, option.question));
+  for (const workflow::Option& option : ask(session, "total cost").options)
+    answers.insert(answer(session, option.question));
   EXPECT_EQ(answers, (std::set<std::string>{"3", "30"}));
 }
 
@@ -142,12 +160,18 @@ TEST(Defaults, AValueOfAColumnTooLargeToIndexIsLookedUp) {
   EXPECT_EQ(answer(session, "fare where ticket is \"XK-7000\""), "UNRESOLVED");
 }
 
-const Files people = {{"customers.csv", "customer_id,first_name,last_name,contact,city\n1,Ana,Quill,ana@example.org,Oslo\n2,Bo,Marsh,bo@example.org,Cork\n"},
-                      {"trips.csv", "customer_id,driver name,note,fare\n1,Ida Thorn,fine,5\n2,Eli Brook,call x@example.org,9\n2,Ida Thorn,late,1\n1,Ida Thorn,ok,1\n1,Ida Thorn,wet,1\n"}};
+const Files people = {{"customers.csv",
+                       "customer_id,first_name,last_name,contact,city\n1,Ana,Quill,ana@example.org,Oslo\n2,Bo,Marsh,bo@"
+                       "example.org,Cork\n"},
+                      {"trips.csv",
+                       "customer_id,driver name,note,fare\n1,Ida Thorn,fine,5\n2,Eli Brook,call x@example.org,9\n2,Ida "
+                       "Thorn,late,1\n1,Ida Thorn,ok,1\n1,Ida Thorn,wet,1\n"}};
 
 TEST(Personal, ColumnsAreDeniedAndPeopleRankedWithoutNames) {
   const auto session = Sandbox(people).open();
-  for (const char* question : {"fare by contact", "fare by driver name", "list every last name", "fare where first name is \"Ana\"", "how many customers where contact starts with \"a\""}) {
+  for (const char* question :
+       {"fare by contact", "fare by driver name", "list every last name", "fare where first name is \"Ana\"",
+        "how many customers where contact starts with \"a\""}) {
     EXPECT_EQ(answer(session, question), "UNSAFE") << question;
   }
   EXPECT_EQ(answer(session, "fare for Ana"), "UNRESOLVED");
@@ -157,7 +181,9 @@ TEST(Personal, ColumnsAreDeniedAndPeopleRankedWithoutNames) {
   EXPECT_HAS(answer(session, "fare by note"), "call [hidden] 9");
 
   std::string shown = json_text(tools::describe(session));
-  for (const char* question : {"top 2 drivers by fare", "top 2 customers by fare", "fare by note", "fare for Thorn", "fare for call", "fare for bo@example.org"}) shown += json_text(tools::to_json(ask(session, question), session));
+  for (const char* question : {"top 2 drivers by fare", "top 2 customers by fare", "fare by note", "fare for Thorn",
+                               "fare for call", "fare for bo@example.org"})
+    shown += json_text(tools::to_json(ask(session, question), session));
   for (const char* secret : {"@example", "Ida", "Quill", "Brook"}) EXPECT_LACKS(shown, secret);
   EXPECT_HAS(shown, "--show-personal");
 }

@@ -10,7 +10,9 @@ namespace {
 using namespace plan;
 
 const Engine& engine() {
-  static const Engine made({{"trips.csv", "trip_id,ship_id,date,port,fare,email\n1,1,2025-01-05,Oslo,10,a@example.org\n2,1,2025-02-05,Cork,20,b@example.org\n"},
+  static const Engine made({{"trips.csv",
+                             "trip_id,ship_id,date,port,fare,email\n1,1,2025-01-05,Oslo,10,a@example.org\n2,1,2025-02-"
+                             "05,Cork,20,b@example.org\n"},
                             {"ships.csv", "ship_id,flag,cost\n1,Norway,500\n2,Malta,700\n"}});
   return made;
 }
@@ -24,8 +26,11 @@ std::string verdict(const Call& call) {
 
 TEST(Digest, IsSharedByParaphrases) {
   const std::string digest = engine().plan_for("total fare by flag in Oslo or Cork in 2025").digest();
-  for (const char* question : {"for 2025, fares per flag for Cork and Oslo", "sum of fare by ship flag where port is Cork or port is Oslo from 1 Jan 2025 to 31 Dec 2025",
-                               "fare by flag in Oslo or Cork last year, sorted by fare descending", "fare by flag in Oslo or Cork in H1 2025 and H2 2025"}) {
+  for (const char* question :
+       {"for 2025, fares per flag for Cork and Oslo",
+        "sum of fare by ship flag where port is Cork or port is Oslo from 1 Jan 2025 to 31 Dec 2025",
+        "fare by flag in Oslo or Cork last year, sorted by fare descending",
+        "fare by flag in Oslo or Cork in H1 2025 and H2 2025"}) {
     EXPECT_EQ(engine().plan_for(question).digest(), digest) << question;
   }
   EXPECT_NE(engine().plan_for("total fare by flag in Oslo in 2025").digest(), digest);
@@ -40,39 +45,50 @@ TEST(Digest, FollowsTheModelAndNotTheRows) {
 TEST(Validator, RefusesWhatWouldGiveAWrongNumber) {
   EXPECT_EQ(verdict({.measures = {fare}}), "approved");
   EXPECT_EQ(verdict({.measures = {{Aggregate{Function::sum, "trips", FieldRef{"ships.cost"}}}}}), "wrong_type");
-  EXPECT_EQ(verdict({.shape = Shape::breakdown, .measures = {{Aggregate{Function::sum, "ships", FieldRef{"ships.cost"}}}}, .breakdowns = {{{"trips.port"}}}}), "no_route");
+  EXPECT_EQ(verdict({.shape = Shape::breakdown,
+                     .measures = {{Aggregate{Function::sum, "ships", FieldRef{"ships.cost"}}}},
+                     .breakdowns = {{{"trips.port"}}}}),
+            "no_route");
   EXPECT_EQ(verdict({.measures = {{Aggregate{Function::sum, "trips", FieldRef{"trips.trip_id"}}}}}), "wrong_type");
   EXPECT_EQ(verdict({.measures = {fare}, .where = {InSet{{"trips.fare"}, {std::string("10")}}}}), "wrong_type");
   EXPECT_EQ(verdict({.measures = {fare}, .where = {IsMissing{{"trips.email"}}}}), "personal_data");
   EXPECT_EQ(verdict({.measures = {fare}, .where = {IsMissing{{"trips.fare\"; DROP TABLE trips"}}}}), "unknown_id");
   EXPECT_EQ(verdict({.measures = {fare}, .breakdowns = {{{"trips.port"}}}}), "malformed_plan");
-  EXPECT_EQ(verdict({.shape = Shape::breakdown, .measures = {fare}, .breakdowns = {{{"trips.port"}}}, .top = Top{1, 4}}), "malformed_plan");
+  EXPECT_EQ(
+      verdict({.shape = Shape::breakdown, .measures = {fare}, .breakdowns = {{{"trips.port"}}}, .top = Top{1, 4}}),
+      "malformed_plan");
 }
 
 TEST(Validator, RefusesOperatorsThatHaveNoCompilerRatherThanIgnoringThem) {
-  const std::vector<Call> calls = {{.measures = {{Windowed{WindowKind::share, fare}}}},
-                                   {.measures = {{Shifted{fare}}}},
-                                   {.measures = {{Nested{Function::mean, fare, {{{"trips.port"}}}}}}},
-                                   {.shape = Shape::breakdown, .measures = {fare}, .breakdowns = {{{"trips.fare"}, ByBin{whole(5)}}}},
-                                   {.measures = {fare}, .where = {CompareToCall{{"trips.fare"}, Comparator::greater, "q0"}}},
-                                   {.measures = {fare}, .where = {InCall{{"trips.port"}, "q0"}}},
-                                   {.shape = Shape::drivers, .measures = {fare}}};
+  const std::vector<Call> calls = {
+      {.measures = {{Windowed{WindowKind::share, fare}}}},
+      {.measures = {{Shifted{fare}}}},
+      {.measures = {{Nested{Function::mean, fare, {{{"trips.port"}}}}}}},
+      {.shape = Shape::breakdown, .measures = {fare}, .breakdowns = {{{"trips.fare"}, ByBin{whole(5)}}}},
+      {.measures = {fare}, .where = {CompareToCall{{"trips.fare"}, Comparator::greater, "q0"}}},
+      {.measures = {fare}, .where = {InCall{{"trips.port"}, "q0"}}},
+      {.shape = Shape::drivers, .measures = {fare}}};
   for (const Call& call : calls) {
     EXPECT_EQ(verdict(call), "unsupported");
     EXPECT_TRUE(must(from_json(to_json(Plan{{call}}))) == Plan{{call}});
   }
-  EXPECT_EQ(engine().approve({{{.measures = {fare}}}, {}, {.freshness_seconds = 5}}).error().code, ErrorCode::unsupported);
+  EXPECT_EQ(engine().approve({{{.measures = {fare}}}, {}, {.freshness_seconds = 5}}).error().code,
+            ErrorCode::unsupported);
 }
 
 TEST(PlanJson, IsClosed) {
   const Json good = to_json(engine().plan_for("total fare by port where not (fare is over 5 or port is Oslo)").plan());
   ASSERT_TRUE(from_json(good));
-  const auto complaint = [&](const char* patch) { return from_json(good.patch(Json::array({Json::parse(patch)}))).error(); };
+  const auto complaint = [&](const char* patch) {
+    return from_json(good.patch(Json::array({Json::parse(patch)}))).error();
+  };
   EXPECT_EQ(complaint(R"({"op": "add", "path": "/calls/0/sql", "value": "SELECT 1"})").subject, "/calls/0");
   EXPECT_EQ(complaint(R"({"op": "remove", "path": "/measures/0/entity"})").message, "/measures/0 lacks \"entity\".");
-  EXPECT_TRUE(std::ranges::contains(complaint(R"({"op": "replace", "path": "/measures/0/function", "value": "sum x"})").allowed, "median"));
+  EXPECT_TRUE(std::ranges::contains(
+      complaint(R"({"op": "replace", "path": "/measures/0/function", "value": "sum x"})").allowed, "median"));
   EXPECT_EQ(complaint(R"({"op": "replace", "path": "/limits/rows", "value": -1})").subject, "/limits/rows");
-  EXPECT_EQ(complaint(R"({"op": "replace", "path": "/conditions/3/part", "value": "c4"})").subject, "/conditions/3/part");
+  EXPECT_EQ(complaint(R"({"op": "replace", "path": "/conditions/3/part", "value": "c4"})").subject,
+            "/conditions/3/part");
   EXPECT_HAS(complaint(R"({"op": "remove", "path": "/calls/0/where"})").message, "never used");
   EXPECT_EQ(complaint(R"({"op": "replace", "path": "/version", "value": 2})").subject, "/version");
 }

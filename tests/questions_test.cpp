@@ -29,18 +29,24 @@ std::vector<Case> answered_cases() {
   return all;
 }
 
-std::string digest_of(const workflow::Turn& turn) { return turn.planned() != nullptr ? turn.planned()->plan.digest() : "none"; }
+std::string digest_of(const workflow::Turn& turn) {
+  return turn.planned() != nullptr ? turn.planned()->plan.digest() : "none";
+}
 workflow::Turn plan(const std::string& question) { return sample().ask(question, workflow::Depth::plan_only, {}); }
 
 TEST(Questions, GiveTheRowsOfHandWrittenSql) {
   const Sandbox sandbox;
   auto oracle = must(backend::Workbench::open(sandbox.home()));
   for (const char* table : {"orders", "order_lines", "products", "customers"}) {
-    must(oracle.query(fmt("CREATE TABLE {0} AS FROM read_csv({1})", table, backend::quoted_text((sample_folder / table).string() + ".csv"))));
+    must(oracle.query(fmt("CREATE TABLE {0} AS FROM read_csv({1})", table,
+                          backend::quoted_text((sample_folder / table).string() + ".csv"))));
   }
-  must(oracle.query("CREATE VIEW sales AS FROM order_lines JOIN orders USING (order_id) JOIN customers USING (customer_id) JOIN products USING (product_id)"));
+  must(
+      oracle.query("CREATE VIEW sales AS FROM order_lines JOIN orders USING (order_id) JOIN customers USING "
+                   "(customer_id) JOIN products USING (product_id)"));
   ASSERT_GT(answered_cases().size(), 50);
-  for (const auto& [question, expected] : answered_cases()) EXPECT_EQ(answer(sample(), question), flat(must(oracle.query(expected.substr(2))))) << question;
+  for (const auto& [question, expected] : answered_cases())
+    EXPECT_EQ(answer(sample(), question), flat(must(oracle.query(expected.substr(2))))) << question;
 }
 
 TEST(Questions, AreAskedBackOrDeclinedWithTheirReason) {
@@ -86,29 +92,52 @@ TEST(Questions, PointAtTheWordsAtFaultAndOfferTheRest) {
 
 TEST(Questions, PastTheLimitsAreRefused) {
   const auto repeated = [](const std::string& text, int times) { return join(Strings(times, text), ""); };
-  for (const std::string& question : {repeated("(", 5000), "revenue where " + repeated("(", 900) + "Tea" + repeated(")", 900), "revenue for " + repeated("Tea or Web and ", 60) + "North"}) {
+  for (const std::string& question :
+       {repeated("(", 5000), "revenue where " + repeated("(", 900) + "Tea" + repeated(")", 900),
+        "revenue for " + repeated("Tea or Web and ", 60) + "North"}) {
     EXPECT_EQ(answer(sample(), question), "UNSUPPORTED");
   }
 }
 
 // Said on Monday 15 June 2026; the last day is included.
 TEST(Periods, MeanWhatTheDefaultsSay) {
-  const Files periods = {{"today", "2026-06-15 2026-06-15"}, {"yesterday", "2026-06-14 2026-06-14"}, {"last week", "2026-06-08 2026-06-14"},
-                         {"this month", "2026-06-01 2026-06-30"}, {"last quarter", "2026-01-01 2026-03-31"}, {"in the last 30 days", "2026-05-16 2026-06-14"},
-                         {"over the past three months", "2026-03-01 2026-05-31"}, {"year to date", "2026-01-01 2026-06-15"}, {"QTD", "2026-04-01 2026-06-15"},
-                         {"2 months ago", "2026-04-01 2026-04-30"}, {"the year before last", "2024-01-01 2024-12-31"}, {"in Feb 2024", "2024-02-01 2024-02-29"},
-                         {"in 2025-11", "2025-11-01 2025-11-30"}, {"in Q3 '25", "2025-07-01 2025-09-30"}, {"in the second half of last year", "2025-07-01 2025-12-31"},
-                         {"in week 1 of 2026", "2025-12-29 2026-01-04"}, {"in the last week of 2020", "2020-12-28 2021-01-03"}, {"on 13/04/2025", "2025-04-13 2025-04-13"},
-                         {"on March 3rd, 2025", "2025-03-03 2025-03-03"}, {"from November to February 2026", "2025-11-01 2026-02-28"},
-                         {"between 2024 and 2025", "2024-01-01 2025-12-31"}, {"2024-2025", "2024-01-01 2025-12-31"}, {"since October 2025", "2025-10-01 "},
-                         {"after 2025", "2026-01-01 "}, {"before 2026", " 2025-12-31"}, {"until May 2025", " 2025-05-31"}, {"last November", "2025-11-01 2025-11-30"}};
+  const Files periods = {{"today", "2026-06-15 2026-06-15"},
+                         {"yesterday", "2026-06-14 2026-06-14"},
+                         {"last week", "2026-06-08 2026-06-14"},
+                         {"this month", "2026-06-01 2026-06-30"},
+                         {"last quarter", "2026-01-01 2026-03-31"},
+                         {"in the last 30 days", "2026-05-16 2026-06-14"},
+                         {"over the past three months", "2026-03-01 2026-05-31"},
+                         {"year to date", "2026-01-01 2026-06-15"},
+                         {"QTD", "2026-04-01 2026-06-15"},
+                         {"2 months ago", "2026-04-01 2026-04-30"},
+                         {"the year before last", "2024-01-01 2024-12-31"},
+                         {"in Feb 2024", "2024-02-01 2024-02-29"},
+                         {"in 2025-11", "2025-11-01 2025-11-30"},
+                         {"in Q3 '25", "2025-07-01 2025-09-30"},
+                         {"in the second half of last year", "2025-07-01 2025-12-31"},
+                         {"in week 1 of 2026", "2025-12-29 2026-01-04"},
+                         {"in the last week of 2020", "2020-12-28 2021-01-03"},
+                         {"on 13/04/2025", "2025-04-13 2025-04-13"},
+                         {"on March 3rd, 2025", "2025-03-03 2025-03-03"},
+                         {"from November to February 2026", "2025-11-01 2026-02-28"},
+                         {"between 2024 and 2025", "2024-01-01 2025-12-31"},
+                         {"2024-2025", "2024-01-01 2025-12-31"},
+                         {"since October 2025", "2025-10-01 "},
+                         {"after 2025", "2026-01-01 "},
+                         {"before 2026", " 2025-12-31"},
+                         {"until May 2025", " 2025-05-31"},
+                         {"last November", "2025-11-01 2025-11-30"}};
   for (const auto& [words, days] : periods) {
     const workflow::Turn turn = plan("revenue " + words);
     ASSERT_NE(turn.planned(), nullptr) << words << ": " << turn.text();
     const auto& period = std::get<plan::InPeriod>(turn.planned()->plan.call().where.node);
-    EXPECT_EQ((period.from ? period.from->iso() : "") + " " + (period.until ? Date{period.until->days - 1}.iso() : ""), days) << words;
+    EXPECT_EQ((period.from ? period.from->iso() : "") + " " + (period.until ? Date{period.until->days - 1}.iso() : ""),
+              days)
+        << words;
   }
-  for (const char* words : {"last March", "in Q3", "recently", "in FY25", "on 30 February 2025", "from 2026 to 2024"}) EXPECT_EQ(plan(fmt("revenue {}", words)).planned(), nullptr) << words;
+  for (const char* words : {"last March", "in Q3", "recently", "in FY25", "on 30 February 2025", "from 2026 to 2024"})
+    EXPECT_EQ(plan(fmt("revenue {}", words)).planned(), nullptr) << words;
 }
 
 }  // namespace

@@ -22,7 +22,11 @@ const Strings headings = {"Date", "Zone", "Item", "Units", "Amount"};
 std::vector<Sale> random_sales(Dice& dice) {
   std::vector<Sale> sales(dice.between(5, 14));
   for (Sale& sale : sales) {
-    sale = {{2025, dice.between(1, 4), dice.between(1, 28)}, dice.pick({"Zürich", "São Paulo", "North"}), dice.pick({"nuts, bolts", "5\" nail", "Café; to go", "rope"}), dice.between(1, 40), dice.between(-90'000, 900'000)};
+    sale = {{2025, dice.between(1, 4), dice.between(1, 28)},
+            dice.pick({"Zürich", "São Paulo", "North"}),
+            dice.pick({"nuts, bolts", "5\" nail", "Café; to go", "rope"}),
+            dice.between(1, 40),
+            dice.between(-90'000, 900'000)};
   }
   // One row that only one order of day and month, and only one decimal mark, can read.
   sales[0].date.day = 23;
@@ -34,9 +38,12 @@ std::vector<Sale> random_sales(Dice& dice) {
 // "zone month units amount", for each pair that has sales.
 std::string expected_rows(const std::vector<Sale>& sales) {
   std::map<std::pair<std::string, int>, std::pair<int, int>> sums;
-  for (const Sale& sale : sales) sums[{fold(sale.zone), sale.date.month}].first += sale.units, sums[{fold(sale.zone), sale.date.month}].second += sale.cents;
+  for (const Sale& sale : sales)
+    sums[{fold(sale.zone), sale.date.month}].first += sale.units,
+        sums[{fold(sale.zone), sale.date.month}].second += sale.cents;
   Table rows;
-  for (const auto& [key, sum] : sums) rows.push_back({key.first, *Date::of(2025, key.second, 1), whole(sum.first), Decimal{sum.second, 2}});
+  for (const auto& [key, sum] : sums)
+    rows.push_back({key.first, *Date::of(2025, key.second, 1), whole(sum.first), Decimal{sum.second, 2}});
   return flat(rows);
 }
 
@@ -54,23 +61,31 @@ std::string rows_found(const workflow::Session& session) {
 // How one person writes cells.
 class Hand {
  public:
-  explicit Hand(Dice& dice) : dice_(dice), marks_(dice.pick<Strings>({{".", ""}, {".", ","}, {",", ""}, {",", "."}, {",", "\u00a0"}, {".", "'"}})),
-                              money_(dice.pick({"{}", "{}", "${}", "{} €", "EUR {}"})), negative_(dice.pick({"-{}", "-{}", "({})", "{}-"})), date_(dice.between(0, 7)) {}
+  explicit Hand(Dice& dice)
+      : dice_(dice),
+        marks_(dice.pick<Strings>({{".", ""}, {".", ","}, {",", ""}, {",", "."}, {",", "\u00a0"}, {".", "'"}})),
+        money_(dice.pick({"{}", "{}", "${}", "{} €", "EUR {}"})),
+        negative_(dice.pick({"-{}", "-{}", "({})", "{}-"})),
+        date_(dice.between(0, 7)) {}
 
   [[nodiscard]] std::string amount(int cents) const {
-    const std::string digits = replaced(with_thousands(std::to_string(std::abs(cents) / 100)), ",", marks_[1]) + marks_[0] + fmt("{:02}", std::abs(cents) % 100);
+    const std::string digits = replaced(with_thousands(std::to_string(std::abs(cents) / 100)), ",", marks_[1]) +
+                               marks_[0] + fmt("{:02}", std::abs(cents) % 100);
     return replaced(cents < 0 ? negative_ : "{}", "{}", replaced(money_, "{}", digits));
   }
 
   [[nodiscard]] std::string date(Civil date) const {
     const auto [y, m, d] = date;
     const std::string_view name = month_names.at(m - 1);
-    return Strings{fmt("{}-{:02}-{:02}", y, m, d), fmt("{}/{}/{}", m, d, y), fmt("{:02}/{:02}/{}", d, m, y % 100), fmt("{:02}.{:02}.{}", d, m, y), fmt("{} {}, {}", name, d, y),
-                   fmt("{}-{}-{}", d, name.substr(0, 3), y % 100), fmt("{}/{}/{} 3:15 PM", m, d, y), fmt("{}-{:02}-{:02}T08:00:00Z", y, m, d)}[date_];
+    return Strings{fmt("{}-{:02}-{:02}", y, m, d),       fmt("{}/{}/{}", m, d, y),
+                   fmt("{:02}/{:02}/{}", d, m, y % 100), fmt("{:02}.{:02}.{}", d, m, y),
+                   fmt("{} {}, {}", name, d, y),         fmt("{}-{}-{}", d, name.substr(0, 3), y % 100),
+                   fmt("{}/{}/{} 3:15 PM", m, d, y),     fmt("{}-{:02}-{:02}T08:00:00Z", y, m, d)}[date_];
   }
 
   Strings cells(const Sale& sale) {
-    const std::string zone = dice_.pick<std::string>({sale.zone, sale.zone, sale.zone + " ", " " + lowercase(sale.zone)});
+    const std::string zone =
+        dice_.pick<std::string>({sale.zone, sale.zone, sale.zone + " ", " " + lowercase(sale.zone)});
     return {date(sale.date), zone, sale.item, std::to_string(sale.units), amount(sale.cents)};
   }
 
@@ -83,7 +98,9 @@ class Hand {
 };
 
 // The sales with what people put around them. `data_row` and `other_row` write a row's cells.
-std::vector<Strings> laid_out(const std::vector<Sale>& sales, Dice& dice, const Hand& hand, const std::function<Strings(const Sale&)>& data_row, const std::function<Strings(Strings)>& other_row) {
+std::vector<Strings> laid_out(const std::vector<Sale>& sales, Dice& dice, const Hand& hand,
+                              const std::function<Strings(const Sale&)>& data_row,
+                              const std::function<Strings(Strings)>& other_row) {
   std::vector<Strings> rows;
   const auto maybe = [&](int chance, const Strings& cells) {
     if (dice.percent(chance)) rows.push_back(other_row(cells));
@@ -99,7 +116,8 @@ std::vector<Strings> laid_out(const std::vector<Sale>& sales, Dice& dice, const 
   for (const Sale& sale : sales) {
     rows.push_back(data_row(sale));
     for (auto* sum : {&zone, &all}) *sum = {(*sum)[0] + sale.units, (*sum)[1] + sale.cents};
-    if (has_subtotals && (&sale == &sales.back() || (&sale)[1].zone != sale.zone)) maybe(100, {"", sale.zone + " total", "", std::to_string(zone[0]), hand.amount(zone[1])}), zone = {};
+    if (has_subtotals && (&sale == &sales.back() || (&sale)[1].zone != sale.zone))
+      maybe(100, {"", sale.zone + " total", "", std::to_string(zone[0]), hand.amount(zone[1])}), zone = {};
     maybe(4, {});
     maybe(3, headings);
   }
@@ -116,7 +134,8 @@ Files as_text(const std::vector<Sale>& sales, Dice& dice) {
   const bool quotes_all = dice.percent(20);
   const std::size_t width = dice.pick({0, 5, 6});
   std::string text;
-  for (Strings cells : laid_out(sales, dice, hand, [&](const Sale& sale) { return hand.cells(sale); }, std::identity())) {
+  for (Strings cells :
+       laid_out(sales, dice, hand, [&](const Sale& sale) { return hand.cells(sale); }, std::identity())) {
     cells.resize(std::max(cells.size(), width));
     for (std::string& cell : cells) {
       if (quotes_all || cell.contains(separator) || cell.contains('"')) cell = '"' + replaced(cell, "\"", "\"\"") + '"';
@@ -140,7 +159,8 @@ Files as_workbook(const std::vector<Sale>& sales, Dice& dice) {
     Strings cells = texts(hand.cells(sale));
     if (!is_typed) return cells;
     // 1 January 2025 is day 45658.
-    const int serial = 45'658 + Date::of(2025, sale.date.month, sale.date.day)->days - Date::of(2025, 1, 1)->days - (from_1904 ? 1462 : 0);
+    const int serial = 45'658 + Date::of(2025, sale.date.month, sale.date.day)->days - Date::of(2025, 1, 1)->days -
+                       (from_1904 ? 1462 : 0);
     cells[0] = number_cell(std::to_string(serial), dice.pick({short_date, custom_date}));
     cells[3] = number_cell(std::to_string(sale.units));
     cells[4] = number_cell(fmt("{:.17g}", sale.cents * 0.01), dice.pick({general, euros}));
@@ -160,7 +180,8 @@ Files as_json(const std::vector<Sale>& sales, Dice& dice) {
     if (is_typed) record["Units"] = sale.units, record["Amount"] = sale.cents / 100.0;
     lines.push_back(json_text(record));
   }
-  const auto text = dice.pick<std::string>({json_text(records, 2), join(lines, "\r\n"), json_text({{"rows", records}})});
+  const auto text =
+      dice.pick<std::string>({json_text(records, 2), join(lines, "\r\n"), json_text({{"rows", records}})});
   return {{"sales.json", dice.pick<std::string>({text, "\ufeff" + text, encoded(text, "UTF-16"), gzipped(text)})}};
 }
 
@@ -168,10 +189,15 @@ TEST(RandomFiles, GiveTheResultOfTheCleanTable) {
   for (int seed = 1; seed <= effort(500); ++seed) {
     Dice dice(seed);
     const std::vector<Sale> sales = random_sales(dice);
-    const Files files = seed % 4 == 0 ? as_workbook(sales, dice) : seed % 4 == 1 ? as_json(sales, dice) : as_text(sales, dice);
+    const Files files = seed % 4 == 0   ? as_workbook(sales, dice)
+                        : seed % 4 == 1 ? as_json(sales, dice)
+                                        : as_text(sales, dice);
     const Sandbox sandbox(files);
     const auto session = workflow::Session::open(sandbox.options());
-    SCOPED_TRACE(fmt("seed {}, {}:\n{}", seed, files.begin()->first, files.begin()->first.ends_with(".csv") ? replaced(replaced(files.begin()->second, "\r", "\n"), {"\0", 1}, "") : ""));
+    SCOPED_TRACE(fmt("seed {}, {}:\n{}", seed, files.begin()->first,
+                     files.begin()->first.ends_with(".csv")
+                         ? replaced(replaced(files.begin()->second, "\r", "\n"), {"\0", 1}, "")
+                         : ""));
     ASSERT_TRUE(session) << session.error().message;
     EXPECT_EQ(rows_found(*session), expected_rows(sales)) << changes(*session);
     EXPECT_EQ(session->model().entities.at(0).rows, sales.size());

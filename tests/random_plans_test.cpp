@@ -14,7 +14,8 @@ namespace {
 constexpr int plans_per_world = 150;
 
 // Gives how many plans were checked. Stops at the first failure.
-int for_random_plans(int worlds, const std::function<void(const Engine&, const World&, const plan::ApprovedPlan&)>& check) {
+int for_random_plans(int worlds,
+                     const std::function<void(const Engine&, const World&, const plan::ApprovedPlan&)>& check) {
   int checked = 0;
   for (int seed = 1; seed <= worlds; ++seed) {
     Dice dice(seed);
@@ -25,7 +26,8 @@ int for_random_plans(int worlds, const std::function<void(const Engine&, const W
     for (int count = 0; count < plans_per_world && !testing::Test::HasFailure(); ++count) {
       const auto plan = engine.approve(random_plan(dice, world));
       if (!plan) continue;
-      SCOPED_TRACE(fmt("seed {}, plan {}: {}", seed, count, language::word_plan(plan->plan(), plan->model(), language::Style::exact)));
+      SCOPED_TRACE(fmt("seed {}, plan {}: {}", seed, count,
+                       language::word_plan(plan->plan(), plan->model(), language::Style::exact)));
       check(engine, world, *plan);
       ++checked;
     }
@@ -34,26 +36,35 @@ int for_random_plans(int worlds, const std::function<void(const Engine&, const W
 }
 
 bool same_cell(const Value& a, const Value& b) {
-  return as_double(a) && as_double(b) ? std::abs(*as_double(a) - *as_double(b)) <= 1e-9 * std::max(1.0, std::abs(*as_double(a))) : a == b;
+  return as_double(a) && as_double(b)
+             ? std::abs(*as_double(a) - *as_double(b)) <= 1e-9 * std::max(1.0, std::abs(*as_double(a)))
+             : a == b;
 }
 
 TEST(RandomPlans, SqlGivesTheReferenceRowsAndTheGatesPassThem) {
   int with_rows = 0;
-  const int checked = for_random_plans(effort(30), [&](const Engine& engine, const World& world, const plan::ApprovedPlan& plan) {
-    const answer::Findings findings = must(answer::gather(plan, engine.gateway, {}));
-    Table rows;
-    for (const plan::Group& group : findings.evidence.groups) rows.emplace_back(group.labels).append_range(group.figures);
-    Table expected = evaluate(plan.plan(), world);
-    EXPECT_EQ(findings.evidence.remainder.over_limit, std::max<std::int64_t>(0, std::ssize(expected) - plan.plan().limits.rows));
-    expected.resize(std::min<std::size_t>(expected.size(), plan.plan().limits.rows));
-    EXPECT_TRUE(std::ranges::equal(rows, expected, [](const Row& a, const Row& b) { return std::ranges::equal(a, b, same_cell); }))
-        << "got      " << flat(rows) << "\nexpected " << flat(expected) << "\n" << findings.evidence.queries.front().sql;
-    with_rows += rows.size() > 1 ? 1 : 0;
+  const int checked =
+      for_random_plans(effort(30), [&](const Engine& engine, const World& world, const plan::ApprovedPlan& plan) {
+        const answer::Findings findings = must(answer::gather(plan, engine.gateway, {}));
+        Table rows;
+        for (const plan::Group& group : findings.evidence.groups)
+          rows.emplace_back(group.labels).append_range(group.figures);
+        Table expected = evaluate(plan.plan(), world);
+        EXPECT_EQ(findings.evidence.remainder.over_limit,
+                  std::max<std::int64_t>(0, std::ssize(expected) - plan.plan().limits.rows));
+        expected.resize(std::min<std::size_t>(expected.size(), plan.plan().limits.rows));
+        EXPECT_TRUE(std::ranges::equal(rows, expected,
+                                       [](const Row& a, const Row& b) { return std::ranges::equal(a, b, same_cell); }))
+            << "got      " << flat(rows) << "\nexpected " << flat(expected) << "\n"
+            << findings.evidence.queries.front().sql;
+        with_rows += rows.size() > 1 ? 1 : 0;
 
-    const answer::FilterWords words = [&](const plan::Condition& filter) { return language::word_filter(plan.call(), filter, plan.model()); };
-    const auto published = answer::publish(answer::compose(plan, findings, words, today), plan, findings, words);
-    EXPECT_TRUE(published) << published.error().message;
-  });
+        const answer::FilterWords words = [&](const plan::Condition& filter) {
+          return language::word_filter(plan.call(), filter, plan.model());
+        };
+        const auto published = answer::publish(answer::compose(plan, findings, words, today), plan, findings, words);
+        EXPECT_TRUE(published) << published.error().message;
+      });
   EXPECT_GE(checked, 3000);
   EXPECT_GE(with_rows, 1500);
 }
@@ -77,15 +88,19 @@ TEST(RandomPlans, TheNormalFormOfAFilterKeepsItsMeaning) {
     const auto normal = engine.approve(written);
     if (!normal) continue;
     changed += normal->call().where != written.calls[0].where ? 1 : 0;
-    ASSERT_EQ(flat(evaluate(normal->plan(), world)), flat(evaluate(written, world))) << json_text(plan::to_json(written));
+    ASSERT_EQ(flat(evaluate(normal->plan(), world)), flat(evaluate(written, world)))
+        << json_text(plan::to_json(written));
   }
   EXPECT_GE(changed, 200);
 }
 
 TEST(RandomPlans, HaveAReadingThatResolvesToThem) {
-  const int checked = for_random_plans(effort(8), [](const Engine& engine, const World&, const plan::ApprovedPlan& plan) {
+  const int checked = for_random_plans(effort(8), [](const Engine& engine, const World&,
+                                                     const plan::ApprovedPlan& plan) {
     const auto reading = engine.interpreter.reading(plan.plan());
-    ASSERT_TRUE(reading) << engine.interpreter.resolve(language::word_plan(plan.plan(), plan.model(), language::Style::exact), today).message;
+    ASSERT_TRUE(reading) << engine.interpreter
+                                .resolve(language::word_plan(plan.plan(), plan.model(), language::Style::exact), today)
+                                .message;
     EXPECT_TRUE(engine.plan_for(*reading).call() == plan.call()) << *reading;
   });
   EXPECT_GE(checked, 700);

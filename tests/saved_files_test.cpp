@@ -1,4 +1,6 @@
 // Text files as people save them, one fault at a time.
+#include <set>
+
 #include "support/writers.h"
 
 namespace crossfoot::test {
@@ -6,25 +8,31 @@ namespace {
 
 std::string by_zone(const std::string& csv) { return answer(csv, "amount by zone"); }
 std::string total(const std::string& csv) { return answer(csv, "total amount"); }
-std::string text_of(const std::string& csv, const char* question) { return ask(Sandbox({{"records.csv", csv}}).open(), question).text(); }
+std::string text_of(const std::string& csv, const char* question) {
+  return ask(Sandbox({{"records.csv", csv}}).open(), question).text();
+}
 std::string refusal(const std::string& csv) { return Sandbox({{"records.csv", csv}}).refusal(); }
 
 TEST(SavedFiles, RowsAboveTheTableAreNotData) {
-  for (const char* above : {"Report 2025\n", "Report 2025,\n,\n", "Exported by,Finance\n\n", "Account:,4471\nDate:,2025-03-04\n", "sep=,\n", "# made by a script\n", "\n\n",
-                            "Report,Sales\nPeriod,March\n", "\"Sales, by zone\"\n"}) {
+  for (const char* above :
+       {"Report 2025\n", "Report 2025,\n,\n", "Exported by,Finance\n\n", "Account:,4471\nDate:,2025-03-04\n", "sep=,\n",
+        "# made by a script\n", "\n\n", "Report,Sales\nPeriod,March\n", "\"Sales, by zone\"\n"}) {
     EXPECT_EQ(by_zone(fmt("{}zone,amount\nWest,20\nEast,10\n", above)), "West 20; East 10") << above;
   }
 }
 
 TEST(SavedFiles, RowsBelowTheTableAreNotData) {
-  for (const char* below : {"Total,35\n", "GRAND TOTAL:,35\n", ",\nSource: ledger,\n", "\nPrinted in March\n", "Total,35\nAverage,11.67\n", "(3 rows affected)\n", "All,35\n", "zone,amount\n", ",\n,\n"}) {
+  for (const char* below :
+       {"Total,35\n", "GRAND TOTAL:,35\n", ",\nSource: ledger,\n", "\nPrinted in March\n", "Total,35\nAverage,11.67\n",
+        "(3 rows affected)\n", "All,35\n", "zone,amount\n", ",\n,\n"}) {
     const std::string csv = fmt("zone,amount\nWest,20\nEast,10\nWest,5\n{}", below);
     EXPECT_EQ(answer(csv, "amount and number of rows by zone"), "West 25 2; East 10 1") << below;
   }
 }
 
 TEST(SavedFiles, SubtotalsAreNotData) {
-  EXPECT_EQ(total("zone,item,amount\nWest,a,1\nWest,b,2\nWest Total,,3\nEast,a,7\nEast Total,,7\nGrand Total,,10\n"), "10");
+  EXPECT_EQ(total("zone,item,amount\nWest,a,1\nWest,b,2\nWest Total,,3\nEast,a,7\nEast Total,,7\nGrand Total,,10\n"),
+            "10");
   EXPECT_EQ(total("zone,item,amount\nWest,a,1\nWest,b,2\nWest,Subtotal,3\nEast,a,7\nEast,Subtotal,7\n"), "10");
   EXPECT_EQ(total("zone,amount\nTotal,30\nWest,20\nEast,10\n"), "30");
   EXPECT_EQ(total("zone,amount\nWest,20.25\nEast,10.10\n,30.35\n"), "30.35");
@@ -45,14 +53,17 @@ TEST(SavedFiles, ATotalThatDoesNotAddUpIsAskedAbout) {
 }
 
 TEST(SavedFiles, ASecondTableIsNeverAddedToTheFirst) {
-  EXPECT_HAS(refusal("zone,amount\nWest,20\nEast,10\n\nSummary\nkind,sum of it\nAll zones,30\n"), "line 6 starts a second table");
+  EXPECT_HAS(refusal("zone,amount\nWest,20\nEast,10\n\nSummary\nkind,sum of it\nAll zones,30\n"),
+             "line 6 starts a second table");
   EXPECT_EQ(total("zone,amount\nWest,20\nEast,10\n\nRow count:,2\nSource:,ledger\n"), "30");
 }
 
 TEST(SavedFiles, Headers) {
   EXPECT_EQ(by_zone("zone,amount\n,EUR\nWest,20\nEast,10\n"), "West 20; East 10");
   EXPECT_EQ(by_zone("Where,Figures,\nzone,quantity,amount\nWest,1,20\nEast,2,10\n"), "West 20; East 10");
-  EXPECT_EQ(answer(",Plan,,Actual,\nzone,units,amount,units,amount\nWest,1,20,2,30\nEast,1,10,3,5\n", "total actual amount"), "35");
+  EXPECT_EQ(
+      answer(",Plan,,Actual,\nzone,units,amount,units,amount\nWest,1,20,2,30\nEast,1,10,3,5\n", "total actual amount"),
+      "35");
   EXPECT_EQ(answer("amount,amount\n1,10\n2,20\n", "total amount 2"), "30");
   EXPECT_EQ(by_zone(",zone,amount,\n0,West,20,\n1,East,10,\n"), "West 20; East 10");
   EXPECT_EQ(answer("West,20\nEast,10\n", "total column 2"), "30");
@@ -75,13 +86,17 @@ TEST(SavedFiles, Quotes) {
 }
 
 TEST(SavedFiles, AColumnWithTwoReadingsIsAskedAboutAndTheRestAnswered) {
-  const Sandbox sandbox(Files{{"t.csv", "date;zone;amount;quantity\n03/04/2025;West;1.250;1\n05/06/2025;East;2.500;2\n"}});
+  const Sandbox sandbox(
+      Files{{"t.csv", "date;zone;amount;quantity\n03/04/2025;West;1.250;1\n05/06/2025;East;2.500;2\n"}});
   EXPECT_EQ(answer(sandbox.open(), "quantity by zone"), "East 2; West 1");
-  for (const char* question : {"total amount", "quantity by month", "quantity in 2025", "quantity where amount is over 2"}) EXPECT_EQ(answer(sandbox.open(), question), "AMBIGUOUS") << question;
+  for (const char* question :
+       {"total amount", "quantity by month", "quantity in 2025", "quantity where amount is over 2"})
+    EXPECT_EQ(answer(sandbox.open(), question), "AMBIGUOUS") << question;
   const workflow::Turn turn = ask(sandbox.open(), "total amount");
   EXPECT_EQ(answer(sandbox.open(turn.options.at(0).settings), "total amount"), "3.75");
   EXPECT_EQ(answer(sandbox.open(turn.options.at(1).settings), "total amount"), "3750");
-  EXPECT_NE(sandbox.open(turn.options[0].settings).model().version, sandbox.open(turn.options[1].settings).model().version);
+  EXPECT_NE(sandbox.open(turn.options[0].settings).model().version,
+            sandbox.open(turn.options[1].settings).model().version);
 }
 
 TEST(SavedFiles, OneCellOrANeighbourSettlesAColumn) {
@@ -104,26 +119,33 @@ TEST(SavedFiles, MoneyIsExact) {
 }
 
 TEST(SavedFiles, LabelsThatDifferInCaseOrPaddingAreOne) {
-  EXPECT_EQ(by_zone("zone,amount\nwest ,1\nWEST,2\nWest,4\n\u00a0West,8\nSa\u0303o  Paulo,1\nSão Paulo,2\nSão Paulo,2\n"), "West 15; São Paulo 5");
+  EXPECT_EQ(
+      by_zone("zone,amount\nwest ,1\nWEST,2\nWest,4\n\u00a0West,8\nSa\u0303o  Paulo,1\nSão Paulo,2\nSão Paulo,2\n"),
+      "West 15; São Paulo 5");
   EXPECT_EQ(answer("ticket id,amount\naB,1\nAb,2\n", "how many tickets"), "2");
 }
 
 TEST(SavedFiles, CellsThatDoNotFitAreNamedInEachAnswerThatTheyAffect) {
-  const std::string csv = "Title\nzone,amount,quantity\n\"We\nst\",5,1\n\nEast,about 7,1\nEast,2,1\nMid,#DIV/0!,1\nMid,1,1\n";
-  EXPECT_HAS(text_of(csv, "total amount"), "is 8. This rests on the 3 of 5 rows that have a value for amount. In the source, 2 cells of amount are not numbers, and count as missing (line 6 and line 8).");
+  const std::string csv =
+      "Title\nzone,amount,quantity\n\"We\nst\",5,1\n\nEast,about 7,1\nEast,2,1\nMid,#DIV/0!,1\nMid,1,1\n";
+  EXPECT_HAS(text_of(csv, "total amount"),
+             "is 8. This rests on the 3 of 5 rows that have a value for amount. In the source, 2 cells of amount are "
+             "not numbers, and count as missing (line 6 and line 8).");
   EXPECT_HAS(text_of(csv, "quantity where amount is over 1"), "line 6");
   EXPECT_LACKS(text_of(csv, "total quantity"), "line");
   EXPECT_EQ(total("zone,amount\nWest,5 kg\nEast,300 g\n"), "UNRESOLVED");
 }
 
 TEST(SavedFiles, DatesWrittenAsNumbers) {
-  for (const char* date : {"45720", "20250304", "1741089600", "1741089600000"}) EXPECT_EQ(answer(fmt("date,amount\n{},5\n", date), "amount on 4 March 2025"), "5") << date;
+  for (const char* date : {"45720", "20250304", "1741089600", "1741089600000"})
+    EXPECT_EQ(answer(fmt("date,amount\n{},5\n", date), "amount on 4 March 2025"), "5") << date;
   EXPECT_EQ(total("amount\n45720\n45721\n"), "91441");
 }
 
 TEST(SavedFiles, Encodings) {
   for (const char* encoding : {"windows-1252", "UTF-16", "UTF-16LE", "UTF-32"}) {
-    EXPECT_EQ(by_zone(encoded("zone,amount\r\nZürich,€20\r\nMálaga,€10\r\n", encoding)), "Zürich 20; Málaga 10") << encoding;
+    EXPECT_EQ(by_zone(encoded("zone,amount\r\nZürich,€20\r\nMálaga,€10\r\n", encoding)), "Zürich 20; Málaga 10")
+        << encoding;
   }
   const std::string polish = encoded("zone,amount\nŁódź,20\n", "windows-1250");
   EXPECT_EQ(answer(Sandbox({{"t.csv", polish}}).open({{"encoding", "windows-1250"}}), "amount by zone"), "Łódź 20");
@@ -138,20 +160,27 @@ TEST(SavedFiles, ADamagedGzipIsRefused) {
 }
 
 TEST(SavedFiles, FilesWithOneHeaderAreOneTable) {
-  const auto session = Sandbox({{"trips-2025-01.csv", "zone,amount\nWest,1\nTotal,1\n"}, {"trips-2025-02.csv", "Amount;Zone\n2,5;west\n4;East\n"},
-                                {"trips-2025-02 (1).csv", "Amount;Zone\n2,5;west\n4;East\n"}, {"readme.txt", "notes"}}).open();
+  const auto session = Sandbox({{"trips-2025-01.csv", "zone,amount\nWest,1\nTotal,1\n"},
+                                {"trips-2025-02.csv", "Amount;Zone\n2,5;west\n4;East\n"},
+                                {"trips-2025-02 (1).csv", "Amount;Zone\n2,5;west\n4;East\n"},
+                                {"readme.txt", "notes"}})
+                           .open();
   EXPECT_EQ(answer(session, "amount and number of trips by zone"), "East 4 1; West 3.5 2");
   EXPECT_HAS(changes(session), "is a copy of");
   EXPECT_HAS(changes(session), "line 3 of trips-2025-01.csv");
 }
 
 TEST(SavedFiles, TablesThatOthersPointAtStayApart) {
-  const auto session = Sandbox({{"ships.csv", "id,name\n1,Aurora\n"}, {"ports.csv", "id,name\n1,Oslo\n"}, {"trips.csv", "ship_id,port_id,fare\n1,1,5\n1,1,2\n"}}).open();
+  const auto session = Sandbox({{"ships.csv", "id,name\n1,Aurora\n"},
+                                {"ports.csv", "id,name\n1,Oslo\n"},
+                                {"trips.csv", "ship_id,port_id,fare\n1,1,5\n1,1,2\n"}})
+                           .open();
   EXPECT_EQ(answer(session, "fare by ship and port"), "Aurora Oslo 7");
 }
 
 TEST(SavedFiles, PeriodsAcrossColumnsAreTime) {
-  const std::string months = "zone,budget,Jan,Feb,Mar,Q1,Total\nWest,100,1,2,3,6,6\nEast,50,10,,30,40,40\nTotal,150,11,2,33,46,46\n";
+  const std::string months =
+      "zone,budget,Jan,Feb,Mar,Q1,Total\nWest,100,1,2,3,6,6\nEast,50,10,,30,40,40\nTotal,150,11,2,33,46,46\n";
   const auto undated = Sandbox({{"sales.csv", months}}).open();
   EXPECT_EQ(answer(undated, "sales by month"), "January 11; February 2; March 33");
   EXPECT_EQ(answer(undated, "sales and budget by zone"), "East 40 50; West 6 100");
@@ -164,9 +193,25 @@ TEST(SavedFiles, PeriodsAcrossColumnsAreTime) {
   EXPECT_EQ(answer("zone,Jan-25,Feb-25\nWest,1,2\nEast,10,20\n", "monthly value"), "2025-01-01 11; 2025-02-01 22");
 }
 
+TEST(SavedFiles, ALargeCleanFileIsReadOnceAndReportsProgress) {
+  const auto is_read_twice = [](const std::string& last_line) {
+    const Sandbox sandbox(Files{{"t.csv", "Title\n\ndate,zone,amount\n" +
+                                              join(Strings(110'000, "2025-01-13,\"We\nst\",1.5\n"), "") + last_line}});
+    workflow::SessionOptions options = sandbox.options();
+    std::set<std::string> tasks;
+    options.progress = [&](std::string_view task, double) { tasks.emplace(task); };
+    EXPECT_EQ(answer(must(workflow::Session::open(options)), "total amount"), "165000");
+    EXPECT_TRUE(tasks.contains("Profiling t"));
+    return tasks.contains("Checking t.csv");
+  };
+  EXPECT_FALSE(is_read_twice(""));
+  EXPECT_TRUE(is_read_twice(",Total,165000\n"));
+}
+
 // Longer than the first rows that a large file's formats are guessed from.
 TEST(SavedFiles, TypesComeFromEveryRow) {
-  const std::string start = "Title\n\ndate,zone,code,amount,late\n" + join(Strings(40'000, "13/01/2025,West,7,1,\n"), "");
+  const std::string start =
+      "Title\n\ndate,zone,code,amount,late\n" + join(Strings(40'000, "13/01/2025,West,7,1,\n"), "");
   EXPECT_EQ(total(start), "40000");
   EXPECT_EQ(total(start + "13/01/2025,West,7,0.4,\n"), "40000.4");
   EXPECT_EQ(total(start + "13/01/2025,West,7,12345678901234.5,\n"), "1.234567894e+13");
@@ -179,7 +224,9 @@ TEST(SavedFiles, TypesComeFromEveryRow) {
   EXPECT_EQ(answer(start + "13/01/2025 10:30,West,7,1,\n", "amount by hour"), "0 40000; 10 1");
   EXPECT_HAS(text_of(start + "13/01/2025,West,7,lots,\n", "total amount"), "line 40004");
   EXPECT_HAS(refusal(start + "13/01/2025,\"West,7,1,\n13/01/2025,West,7,1,\n"), "is never closed");
-  EXPECT_EQ(answer("date,amount\n" + join(Strings(40'000, "02/01/2025,1\n"), "") + "13/01/2025,1\n", "amount in January 2025"), "40001");
+  EXPECT_EQ(answer("date,amount\n" + join(Strings(40'000, "02/01/2025,1\n"), "") + "13/01/2025,1\n",
+                   "amount in January 2025"),
+            "40001");
 }
 
 }  // namespace

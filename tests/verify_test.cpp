@@ -8,18 +8,28 @@
 namespace crossfoot::test {
 namespace {
 
-const std::string trips = "date,port,status,fare\n2025-01-05,Oslo,Done,10.50\n2025-01-09,Cork,Cancelled,20\n2025-02-05,Bari,Done,7\n2024-02-05,Oslo,Done,1\n";
+const std::string trips =
+    "date,port,status,fare\n2025-01-05,Oslo,Done,10.50\n2025-01-09,Cork,Cancelled,20\n2025-02-05,Bari,Done,7\n2024-02-"
+    "05,Oslo,Done,1\n";
 
-Json receipt_for(const workflow::Session& session, const char* question) { return must(parse_json(json_text(tools::to_json(ask(session, question), session)))); }
+Json receipt_for(const workflow::Session& session, const char* question) {
+  return must(parse_json(json_text(tools::to_json(ask(session, question), session))));
+}
 
-Result<tools::Verification> verify(const Json& receipt, const Sandbox& sandbox) { return tools::verify(json_text(receipt), sandbox.options(), {}); }
+Result<tools::Verification> verify(const Json& receipt, const Sandbox& sandbox) {
+  return tools::verify(json_text(receipt), sandbox.options(), {});
+}
 
 std::vector<Json> alterations_of(const Json& value) {
   if (value.is_boolean()) return {!value.get<bool>()};
   if (value.is_number_float()) return {value.get<double>() * (1 + 1e-9)};
   if (value.is_number()) return {value.get<std::int64_t>() + 1};
   // Other values that a plan could have, as well as nonsense.
-  const Files others = {{"sum", "max"}, {"mean", "median"}, {"descending", "ascending"}, {"2026-01-01", "2026-01-02"}, {"trips.port", "trips.status"}};
+  const Files others = {{"sum", "max"},
+                        {"mean", "median"},
+                        {"descending", "ascending"},
+                        {"2026-01-01", "2026-01-02"},
+                        {"trips.port", "trips.status"}};
   const std::string text = value.is_string() ? value.get<std::string>() : "";
   return {others.contains(text) ? others.at(text) : text + "x"};
 }
@@ -32,7 +42,10 @@ TEST(Verify, FailsOnAnyOneAlteredCellClaimOrPlanField) {
   int altered = 0;
   for (const auto& [pointer, value] : leaves.items()) {
     const auto is_under = [&](const char* key) { return pointer.starts_with(key); };
-    if (std::ranges::none_of(std::array{"/plan", "/result", "/claims", "/notes", "/facts", "/text", "/reading", "/digest", "/queries/0", "/checks/0", "/source/model"}, is_under)) continue;
+    if (std::ranges::none_of(std::array{"/plan", "/result", "/claims", "/notes", "/facts", "/text", "/reading",
+                                        "/digest", "/queries/0", "/checks/0", "/source/model"},
+                             is_under))
+      continue;
     for (const Json& other : alterations_of(value)) {
       Json forged = receipt;
       forged[Json::json_pointer(pointer)] = other;
@@ -46,8 +59,10 @@ TEST(Verify, FailsOnAnyOneAlteredCellClaimOrPlanField) {
 TEST(Verify, FailsOnAnAddedOrRemovedPart) {
   const Sandbox sandbox(Files{{"trips.csv", trips}});
   const Json receipt = receipt_for(sandbox.open(), "fare by port");
-  for (const char* patch : {R"({"op": "remove", "path": "/result/rows/2"})", R"({"op": "remove", "path": "/claims"})", R"({"op": "remove", "path": "/plan"})",
-                            R"({"op": "copy", "from": "/claims/0", "path": "/claims/-"})", R"({"op": "move", "from": "/result/rows/0", "path": "/result/rows/1"})"}) {
+  for (const char* patch :
+       {R"({"op": "remove", "path": "/result/rows/2"})", R"({"op": "remove", "path": "/claims"})",
+        R"({"op": "remove", "path": "/plan"})", R"({"op": "copy", "from": "/claims/0", "path": "/claims/-"})",
+        R"({"op": "move", "from": "/result/rows/0", "path": "/result/rows/1"})"}) {
     EXPECT_FALSE(must(verify(receipt.patch(Json::array({Json::parse(patch)})), sandbox)).problems.empty()) << patch;
   }
 }
@@ -57,7 +72,8 @@ TEST(Verify, IsNotFooledByAnotherPlanWithItsOwnDigest) {
   Json receipt = receipt_for(sandbox.open(), "fare in Oslo");
   const Json other = receipt_for(sandbox.open(), "fare in Cork");
   for (const char* key : {"plan", "digest", "reading", "queries"}) receipt[key] = other[key];
-  EXPECT_HAS(must(verify(receipt, sandbox)).problems.at(0), "/result/rows/0/0 is 11.5 in the receipt, but 20 on replay");
+  EXPECT_HAS(must(verify(receipt, sandbox)).problems.at(0),
+             "/result/rows/0/0 is 11.5 in the receipt, but 20 on replay");
 }
 
 TEST(Verify, SaysWhenTheDataHasChanged) {
@@ -71,7 +87,8 @@ TEST(Verify, SaysWhenTheDataHasChanged) {
 
 TEST(Verify, CarriesSettingsButNeverThePermissionToSeeNames) {
   const Sandbox sandbox(Files{{"trips.csv", "date,first name,fare\n03/04/2025,Ana,1\n05/06/2025,Bo,2\n"}});
-  EXPECT_EQ(must(verify(receipt_for(sandbox.open({{"dates", "day-first"}}), "fare by month"), sandbox)).problems, Strings());
+  EXPECT_EQ(must(verify(receipt_for(sandbox.open({{"dates", "day-first"}}), "fare by month"), sandbox)).problems,
+            Strings());
 
   workflow::SessionOptions owner = sandbox.options();
   owner.policy.show_personal = true;

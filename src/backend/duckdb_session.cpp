@@ -131,7 +131,9 @@ Result<> Session::stream(const std::string& text, const ChunkReader& read) {
   if (duckdb_execute_prepared_streaming(statement, result.address()) != DuckDBSuccess) {
     return database_error(duckdb_result_error(result.address()));
   }
-  return read_chunks(result, read);
+  TRY(read_chunks(result, read));
+  // A stream that was not read to its end holds its transaction open until the next statement.
+  return query("SELECT 1").transform([](const Table&) {});
 }
 
 }  // namespace crossfoot::backend

@@ -18,30 +18,37 @@ LogicalType logical_type(Storage storage, int scale = 0) {
 
 void convert_chunk(duckdb_function_info info, duckdb_data_chunk input, duckdb_vector output) {
   const auto& conversion = *static_cast<const Conversion*>(duckdb_scalar_function_get_extra_info(info));
-  std::vector<ColumnView> columns;
-  for (idx_t i = 0; i < duckdb_data_chunk_get_column_count(input); ++i) columns.emplace_back(input, i);
-  std::vector<std::string_view> cells(columns.size());
-  void* data = duckdb_vector_get_data(output);
-  for (idx_t row = 0, rows = duckdb_data_chunk_get_size(input); row < rows; ++row) {
-    for (std::size_t i = 0; i < cells.size(); ++i) cells[i] = columns[i].text(row);
-    match(
-        conversion.convert(cells),
-        [&](Null) {
-          duckdb_vector_ensure_validity_writable(output);
-          duckdb_validity_set_row_invalid(duckdb_vector_get_validity(output), row);
-        },
-        [&](bool flag) { static_cast<bool*>(data)[row] = flag; },
-        [&](const Decimal& number) { static_cast<std::int64_t*>(data)[row] = static_cast<std::int64_t>(number.units); },
-        [&](double real) { static_cast<double*>(data)[row] = real; },
-        [&](const std::string& text) {
-          duckdb_vector_assign_string_element_len(output, row, text.data(), text.size());
-        },
-        [&](Date date) { static_cast<std::int32_t*>(data)[row] = date.days; },
-        [&](Timestamp moment) { static_cast<std::int64_t*>(data)[row] = moment.micros; });
+  const idx_t rows = duckdb_data_chunk_get_size(input);
+  const idx_t width = duckdb_data_chunk_get_column_count(input);
+  thread_local std::vector<std::string_view> cells;
+  cells.resize(std::max<std::size_t>(cells.size(), rows * width));
+  std::vector<Cells> batch;
+  for (idx_t i = 0; i < width; ++i) {
+    const ColumnView column(input, i);
+    const std::span own(cells.data() + i * rows, rows);
+    for (idx_t row = 0; row < rows; ++row) own[row] = column.text(row);
+    batch.emplace_back(own);
   }
+  Converted converted(output, duckdb_vector_get_data(output));
+  conversion.convert(batch, converted);
 }
 
 }  // namespace
+
+void Converted::set(std::size_t row, const Value& value) {
+  auto* vector = static_cast<duckdb_vector>(vector_);
+  match(
+      value,
+      [&](Null) {
+        duckdb_vector_ensure_validity_writable(vector);
+        duckdb_validity_set_row_invalid(duckdb_vector_get_validity(vector), row);
+      },
+      [&](bool flag) { static_cast<bool*>(data_)[row] = flag; },
+      [&](const Decimal& number) { set_units(row, static_cast<std::int64_t>(number.units)); },
+      [&](double real) { static_cast<double*>(data_)[row] = real; },
+      [&](const std::string& text) { duckdb_vector_assign_string_element_len(vector, row, text.data(), text.size()); },
+      [&](Date date) { set_date(row, date); }, [&](Timestamp moment) { set_units(row, moment.micros); });
+}
 
 Workbench::Workbench(std::unique_ptr<Session> session) : session_(std::move(session)) {}
 Workbench::Workbench(Workbench&&) noexcept = default;

@@ -2,6 +2,7 @@
 // Sealing it gives a Backend, and ends writing and all access to files.
 #pragma once
 
+#include <algorithm>
 #include <filesystem>
 #include <functional>
 #include <memory>
@@ -21,11 +22,29 @@ using Cells = std::span<const std::string_view>;
 
 enum class Storage { boolean, whole, decimal, real, text, date, timestamp };
 
-// Turns a text cell into a value of `storage`, or null. DuckDB calls it from several threads.
+// Some rows, as the cells of each column.
+using Batch = std::span<const Cells>;
+
+// Where a conversion puts one value for each row. They must be of its storage; a decimal, of its scale.
+class Converted {
+ public:
+  Converted(void* vector, void* data) : vector_(vector), data_(data) {}
+
+  void set(std::size_t row, const Value& value);
+  void set_units(std::size_t row, std::int64_t units) { static_cast<std::int64_t*>(data_)[row] = units; }
+  void set_date(std::size_t row, Date date) { static_cast<std::int32_t*>(data_)[row] = date.days; }
+  void set_all_true(std::size_t rows) { std::fill_n(static_cast<bool*>(data_), rows, true); }
+
+ private:
+  void* vector_;
+  void* data_;
+};
+
+// DuckDB calls it from several threads.
 struct Conversion {
   Storage storage;
-  int scale = 0;  // of a decimal, which has 18 digits; the value must already have this scale
-  std::function<Value(Cells)> convert;
+  int scale = 0;  // of a decimal, which has 18 digits
+  std::function<void(Batch, Converted&)> convert;
 };
 
 class Workbench {

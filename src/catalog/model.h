@@ -62,7 +62,7 @@ struct Field {
   Type type = Type::text;
   Role role = Role::dimension;
   bool role_is_guess = false;  // a number whose name does not say whether it adds up
-  bool is_level = false;  // a stock, like a headcount, that does not add up over time
+  bool is_level = false;       // a stock, like a headcount, that does not add up over time
   Personal personal = Personal::no;
   bool hidden = false;  // made by ingest, to join on
   Unit unit = Unit::none;

@@ -39,13 +39,14 @@ std::optional<Date> Date::of(int year, int month, int day) {
 }
 
 std::optional<Date> Date::parse_iso(std::string_view text) {
-  const auto parts = split(text, '-');
-  if (text.size() != 10 || parts.size() != 3 || parts[0].size() != 4 || parts[1].size() != 2 ||
-      !std::ranges::all_of(parts, all_digits)) {
-    return std::nullopt;
-  }
-  const auto number = [&](std::size_t i) { return std::stoi(std::string(parts[i])); };
-  return of(number(0), number(1), number(2));
+  if (text.size() != 10 || text[4] != '-' || text[7] != '-') return std::nullopt;
+  const auto number = [&](std::size_t begin, std::size_t end) {
+    int value = 0;
+    for (std::size_t at = begin; at < end && value >= 0; ++at)
+      value = is_digit(text[at]) ? value * 10 + (text[at] - '0') : -1;
+    return value;
+  };
+  return of(number(0, 4), number(5, 7), number(8, 10));
 }
 
 Date Date::local_today() {

@@ -9,12 +9,18 @@
 
 #include <algorithm>
 #include <array>
+#include <cstring>
 #include <ranges>
 
 namespace crossfoot {
 namespace {
 
-bool all_ascii(std::string_view text) { return std::ranges::all_of(text, is_ascii); }
+bool all_ascii(std::string_view text) {
+  std::uint64_t seen = 0;
+  for (std::uint64_t word = 0; text.size() >= sizeof word; text.remove_prefix(sizeof word))
+    std::memcpy(&word, text.data(), sizeof word), seen |= word;
+  return (seen & 0x8080808080808080) == 0 && std::ranges::all_of(text, is_ascii);
+}
 
 std::string ascii_lowercase(std::string_view text) {
   std::string lower(text);
@@ -100,14 +106,13 @@ bool is_blank(std::int32_t character) {
 }
 
 bool is_utf8(std::string_view text) {
+  if (all_ascii(text)) return true;
   UErrorCode status = U_ZERO_ERROR;
   u_strFromUTF8(nullptr, 0, nullptr, text.data(), static_cast<std::int32_t>(text.size()), &status);
   return status != U_INVALID_CHAR_FOUND;
 }
 
-std::string_view trim(std::string_view text) {
-  const auto is_solid = [](char c) { return is_ascii(c) && !is_space(c); };
-  if (text.empty() || (is_solid(text.front()) && is_solid(text.back()))) return text;
+std::string_view trim_slowly(std::string_view text) {
   const char* first = nullptr;
   const char* last = nullptr;
   for_each_character(text, [&](std::int32_t character, std::string_view bytes) {

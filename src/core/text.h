@@ -34,7 +34,11 @@ bool is_blank(std::int32_t character);
 bool is_utf8(std::string_view text);
 
 // Without leading and trailing white space, no-break spaces included.
-std::string_view trim(std::string_view text);
+std::string_view trim_slowly(std::string_view text);
+inline std::string_view trim(std::string_view text) {
+  const auto is_solid = [](char c) { return is_ascii(c) && !is_space(c); };
+  return text.empty() || (is_solid(text.front()) && is_solid(text.back())) ? text : trim_slowly(text);
+}
 // One spelling for texts that differ only in case or in how their characters are composed.
 std::string fold(std::string_view text);
 std::string lowercase(std::string_view text);

@@ -54,7 +54,9 @@ class HeaderFinder {
     std::ranges::sort(widths);
     usual_width_ = widths[widths.size() * 3 / 4];
     // One row that has a cell too many must not make all the others look like remarks.
-    if (widths.size() >= 3 && std::ranges::count_if(widths, [&](std::size_t width) { return width >= usual_width_; }) == 1) usual_width_ = widths[widths.size() - 2];
+    if (widths.size() >= 3 &&
+        std::ranges::count_if(widths, [&](std::size_t width) { return width >= usual_width_; }) == 1)
+      usual_width_ = widths[widths.size() - 2];
   }
 
   // The first row that is wide enough to be the table's, and is no remark.
@@ -129,7 +131,8 @@ class HeaderFinder {
       if (votes(later).only_headings() && !is_units_row(later)) {
         return filled(rows_[row]) == 1 || later > row + 1 || !adjacent(row, later) || reads_as_aside(cells[0] + ":");
       }
-      const bool has_value = std::ranges::any_of(rows_[later].cells, [](const std::string& cell) { return kind_of(cell) > Kind::text; });
+      const bool has_value =
+          std::ranges::any_of(rows_[later].cells, [](const std::string& cell) { return kind_of(cell) > Kind::text; });
       if (has_value && (narrower || !reads_as_aside(cells[0] + ":"))) return false;
     }
     return false;
@@ -230,8 +233,8 @@ bool reads_as_aside(std::string_view text) {
   const Strings words = name_words(text);
   const bool counts_rows =
       words.size() >= 2 && all_digits(words[0]) && (singular(words[1]) == "row" || singular(words[1]) == "record");
-  return words.empty() || counts_rows || (text.ends_with(':') && words.size() > 1) || text.starts_with('*') || text.starts_with("# ") || text.starts_with("©") ||
-         text.starts_with("```") ||
+  return words.empty() || counts_rows || (text.ends_with(':') && words.size() > 1) || text.starts_with('*') ||
+         text.starts_with("# ") || text.starts_with("©") || text.starts_with("```") ||
          (cell_words()["aside"].contains(words[0]) &&
           (words.size() > 1 || text.contains(':') || words[0] == "confidential"));
 }

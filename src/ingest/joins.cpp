@@ -32,7 +32,7 @@ int name_match(const Field& from, const Field& key, const Draft& table) {
   const bool is_generic = key_name.is("identifier") || key_name.is("label");
   if (is_generic) {
     if (source.ends_with(squeezed(table_name.words()) + target)) return certain;
- if (source.ends_with(noun + target) || (source == target + noun)) return likely;
+    if (source.ends_with(noun + target) || (source == target + noun)) return likely;
     return source == noun && (is_key || key.type == Type::text) ? 3 : 0;
   }
   const bool is_named_after_table = target.starts_with(noun);
@@ -114,7 +114,7 @@ class JoinFinder {
   Result<> infer(Draft& draft, Field& from) {
     std::vector<Field*> best;
     if (from.unique && name_match(from, from, draft) == certain) return {};
- int best_match = 1;
+    int best_match = 1;
     for (Draft& table : drafts_) {
       for (Field& key : &table == &draft ? std::span<Field>() : std::span(table.fields)) {
         const int match = key.hidden || (key.is_measure() && !key.role_is_guess) ? 0 : name_match(from, key, table);

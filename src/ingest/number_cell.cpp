@@ -10,28 +10,12 @@
 namespace crossfoot::ingest {
 namespace {
 
-constexpr std::size_t most_digits_in_a_count = 15;
-
-// The common case, quickly: digits with an optional minus and point, and no second reading.
+// Empty also where there is a second reading, as of "1.250".
 std::optional<NumberCell> read_plain(std::string_view cell) {
-  const bool negative = cell.front() == '-';
-  if (negative) cell.remove_prefix(1);
-  if (cell.empty() || cell.size() > most_digits_in_a_count) return std::nullopt;
-  std::int64_t units = 0;
-  std::size_t point = cell.size();
-  for (std::size_t i = 0; i < cell.size(); ++i) {
-    if (is_digit(cell[i])) {
-      units = units * 10 + (cell[i] - '0');
-    } else if (cell[i] == '.' && point == cell.size() && i > 0 && i + 1 < cell.size()) {
-      point = i;
-    } else {
-      return std::nullopt;
-    }
-  }
-  const int scale = point == cell.size() ? 0 : static_cast<int>(cell.size() - point - 1);
-  if ((scale == 3 && point <= 3) || (cell.front() == '0' && point > 1)) return std::nullopt;
-  const Decimal number{negative ? -units : units, scale};
-  return NumberCell{{{number, scale == 0 ? std::optional(number) : std::nullopt}}};
+  PlainNumber plain;
+  if (!read_plain_number(cell, '.', plain) || (plain.scale == 3 && plain.digits <= 6)) return std::nullopt;
+  const Decimal number{plain.units, plain.scale};
+  return NumberCell{{{number, plain.scale == 0 ? std::optional(number) : std::nullopt}}};
 }
 
 // The length of the thousands separator at the start of the text, or 0.

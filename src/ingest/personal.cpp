@@ -29,7 +29,8 @@ bool is_given_name(const std::string& word) {
 
 // "Maria Okafor", "Okafor, Maria", "Dr Maria Okafor".
 bool is_full_name(const std::string& value) {
-  if (value.size() > 40 || !value.contains(' ') || value.contains("'s ") || std::ranges::any_of(value, is_digit)) return false;
+  if (value.size() > 40 || !value.contains(' ') || value.contains("'s ") || std::ranges::any_of(value, is_digit))
+    return false;
   const Strings words = name_words(value);
   if (words.size() < 2 || words.size() > 4 || column_words()["company"].contains(words.back())) return false;
   return is_given_name(words[0]) ||
@@ -75,8 +76,9 @@ Personal personal_kind(const Field& field, const Draft& table, const Strings& va
   const bool is_other_date = field.is_date() && !name.has("side_date");
   const bool says_detail =
       name.has("person_detail") && (!name.ends_with("impersonal_part") || name.ends_with("person_detail"));
-  const bool is_of_place = name.has("street_address") && !name.has("people") && Name(table.source_name).ends_with("places");
- if (says_detail && !is_of_place && !is_count && !is_switch && !is_other_date) return Personal::detail;
+  const bool is_of_place =
+      name.has("street_address") && !name.has("people") && Name(table.source_name).ends_with("places");
+  if (says_detail && !is_of_place && !is_count && !is_switch && !is_other_date) return Personal::detail;
   if (!is_text) return Personal::no;
   if (share_of(values, catalog::holds_personal_data) >= 0.3) return Personal::detail;
   return names_people(name, table, values) ? Personal::name : Personal::no;

@@ -1,6 +1,7 @@
 #include "ingest/profile.h"
 
 #include <algorithm>
+#include <cmath>
 #include <ranges>
 #include <unordered_map>
 
@@ -20,6 +21,14 @@ constexpr std::int64_t small_table = 100'000;
 constexpr std::size_t columns_at_once = 100;
 constexpr std::size_t sample_size = 1000;
 
+// By rows from all over the table, which may be sorted.
+Result<bool> repeats_often(const Draft& draft, const std::string& column, backend::Workbench& bench) {
+  const Row counts = TRY(bench.query(fmt("SELECT count(DISTINCT {0}), count({0}) FROM {1} USING SAMPLE 1% (system, 1)",
+                                         column, draft.table())))
+                         .at(0);
+  return as_count(counts[0]) * 2 < as_count(counts[1]);
+}
+
 Result<> measure(const Draft& draft, std::span<Field> fields, backend::Workbench& bench) {
   const bool is_small = draft.entity.rows <= small_table;
   Strings outputs;
@@ -27,9 +36,10 @@ Result<> measure(const Draft& draft, std::span<Field> fields, backend::Workbench
     const std::string column = quoted_name(field.column);
     const bool is_text = field.type == Type::text;
     outputs.push_back(fmt("count({})", column));
-    outputs.push_back(!is_small ? fmt("approx_count_distinct({})", column)
-                      : is_text ? "0"
-                                : fmt("count(DISTINCT {})", column));
+    // Text that repeats is counted exactly later, when its labels are gathered.
+    const bool is_counted_later = is_text && (is_small || TRY(repeats_often(draft, column, bench)));
+    outputs.push_back(is_counted_later ? "0"
+                                       : fmt("{}{})", is_small ? "count(DISTINCT " : "approx_count_distinct(", column));
     outputs.push_back(is_text ? "0, 0" : fmt("min({0}), max({0})", column));
   }
   const Row row = TRY(bench.query(fmt("SELECT {} FROM {}", join(outputs, ", "), draft.table()))).at(0);
@@ -109,8 +119,13 @@ Result<> index_labels(Draft& draft, Field& field, Workspace& workspace) {
 }
 
 Result<> check_unique(const Draft& draft, Field& field, backend::Workbench& bench) {
-  field.distinct = as_count(
-      TRY(bench.query(fmt("SELECT count(DISTINCT {}) FROM {}", quoted_name(field.column), draft.table()))).at(0).at(0));
+  // Ids that lie close together are counted in a bitmap, ten times as fast.
+  const double range = field.type == Type::integer ? *as_double(field.max) - *as_double(field.min) : INFINITY;
+  const std::string column = quoted_name(field.column);
+  const std::string count =
+      range < 5e8 ? fmt("bit_count(bitstring_agg({}, {}, {}))::BIGINT", column, to_text(field.min), to_text(field.max))
+                  : fmt("count(DISTINCT {})", column);
+  field.distinct = as_count(TRY(bench.query(fmt("SELECT {} FROM {}", count, draft.table()))).at(0).at(0));
   field.unique = field.distinct == draft.entity.rows - field.nulls;
   return {};
 }

@@ -37,7 +37,9 @@ std::optional<Role> measure_role(const Field& field, const Name& name) {
   const bool counts = name.words().size() > 1 && name.starts_with("counting");
   if (counts && (name.words().front() != "total" || !name.ends_with("score"))) return Role::additive;
   // "Ratings" and "times" may be how many there were.
-  if (name.ends_with("non_additive")) return name.ends_with("countable") && singular(field.name) != field.name ? std::nullopt : std::optional(Role::non_additive);
+  if (name.ends_with("non_additive"))
+    return name.ends_with("countable") && singular(field.name) != field.name ? std::nullopt
+                                                                             : std::optional(Role::non_additive);
   if (name.ends_with("additive")) return Role::additive;
   if (name.starts_with("non_additive")) return Role::non_additive;
   // A discount or a margin is an amount in one table and a rate in the next.
@@ -55,7 +57,8 @@ void assign_number_role(Field& field, const Name& name, const Draft& draft) {
   const auto as_measure = measure_role(field, name);
   const bool numbers_the_rows =
       &field == draft.fields.data() && field.unique && rows >= 10 && high - low + 1 == static_cast<double>(rows);
-  const bool is_year = name.is("year") || (name.has("year") && (low >= 1000 || name.ends_with("year")) && high >= 1500 && high <= 2200 && !name.has("money"));
+  const bool is_year = name.is("year") || (name.has("year") && (low >= 1000 || name.ends_with("year")) &&
+                                           high >= 1500 && high <= 2200 && !name.has("money"));
   if (field.hidden || field.heading == draft.primary_key || (is_whole && name.names_identifier())) {
     field.role = is_whole && is_year ? Role::time : Role::identifier;
   } else if (is_whole && is_year) {
@@ -70,7 +73,7 @@ void assign_number_role(Field& field, const Name& name, const Draft& draft) {
     field.role = Role::dimension;
   } else if (as_measure) {
     field.role = *as_measure;
- field.is_level = name.ends_with("level_in_time");
+    field.is_level = name.ends_with("level_in_time");
   } else {
     const bool is_scale = is_whole && field.distinct <= 12 && rows >= 5 * field.distinct;
     field.role = is_scale ? Role::dimension : Role::additive;

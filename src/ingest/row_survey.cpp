@@ -43,7 +43,8 @@ class PartSurveyor {
     if (kind == RowKind::blank || kind == RowKind::header) {
       after_blank_ = kind == RowKind::blank;
       leave_out(position_, place_, after_blank_ ? "blank row" : "repeated header");
-    } else if (table_.laid_out_by_hand && kind != RowKind::lone && std::exchange(gap_since_data_, false) && data_rows_ > 0 && reads_as_header(cells)) {
+    } else if (table_.laid_out_by_hand && kind != RowKind::lone && std::exchange(gap_since_data_, false) &&
+               data_rows_ > 0 && reads_as_header(cells)) {
       return refuse(place_, "starts a second table. Put each table in a file or sheet of its own");
     } else if (kind == RowKind::total || (kind != RowKind::data && held_.size() < max_held_rows)) {
       held_.push_back(
@@ -69,7 +70,8 @@ class PartSurveyor {
     for (const auto& [row, verdict] : std::views::zip(held_, verdicts)) {
       if (verdict == Verdict::unsure) unsure.add(row.place, "");
       if (verdict == Verdict::data || (verdict == Verdict::unsure && keeps_unsure)) {
-        if (!tally(std::vector<std::string_view>(row.cells.begin(), row.cells.end()), row.place)) return std::unexpected(*refusal_);
+        if (!tally(std::vector<std::string_view>(row.cells.begin(), row.cells.end()), row.place))
+          return std::unexpected(*refusal_);
       } else {
         leave_out(row.position, row.place, verdict == Verdict::footer ? "footer row" : "total row");
       }
@@ -81,7 +83,8 @@ class PartSurveyor {
 
  private:
   bool refuse(Place place, std::string_view problem) {
-    refusal_ = {ErrorCode::bad_input, fmt("{} cannot be read: {} {} {}.", part_.origin, part_.counted_in, part_.number_of(place.nth), problem)};
+    refusal_ = {ErrorCode::bad_input, fmt("{} cannot be read: {} {} {}.", part_.origin, part_.counted_in,
+                                          part_.number_of(place.nth), problem)};
     return false;
   }
 
@@ -91,7 +94,8 @@ class PartSurveyor {
     for (const auto& [cell, column, tally] : std::views::zip(cells, table_.columns, survey_.tallies)) {
       const std::string_view text = trim(cell);
       if (read_number(text) || read_date(text)) return false;
-      has_words_for_figures |= !column.holds_labels && tally.numbers() > 0 && !text.empty() && !is_missing_mark(text) && !text.starts_with('#');
+      has_words_for_figures |= !column.holds_labels && tally.numbers() > 0 && !text.empty() && !is_missing_mark(text) &&
+                               !text.starts_with('#');
     }
     return has_words_for_figures;
   }
@@ -123,7 +127,10 @@ class PartSurveyor {
     survey_.regular = false;
     const bool is_remark = !table_.columns.back().holds_labels && read_number(trim(cells[width - 1])) &&
                            !is_digit(trim(*extra).front()) && !read_number(trim(*extra));
-    if (!is_remark) return refuse(place, "has more cells than the header, so it is unclear which column each belongs to. Put quotes around any cell that holds the separator");
+    if (!is_remark)
+      return refuse(place,
+                    "has more cells than the header, so it is unclear which column each belongs to. Put quotes around "
+                    "any cell that holds the separator");
     findings_["trailing remark"].add(place, "");
     return true;
   }
@@ -216,7 +223,8 @@ Result<Survey> survey_rows(const RawTable& table, const std::string& entity, std
     survey.open->question = fmt("In {}, {} may be totals, but the figures do not settle it. What are they?", table.name,
                                 places_of(table, unsure));
   }
-  for (const auto& [what, examples] : findings) survey.changes.push_back(fmt("Left out {} ({}).", counted(examples.count, what), places_of(table, examples)));
+  for (const auto& [what, examples] : findings)
+    survey.changes.push_back(fmt("Left out {} ({}).", counted(examples.count, what), places_of(table, examples)));
   return survey;
 }
 

@@ -10,9 +10,12 @@
 namespace crossfoot::ingest {
 namespace {
 
-std::size_t letter_pair(std::string_view text, std::size_t at) {
-  const auto letter = [&](std::size_t i) { return is_ascii(text[i]) ? static_cast<std::size_t>(text[i] | ' ') : 0xff; };
-  return letter(at) << 8U | letter(at + 1);
+// A hash of three letters, in any case.
+std::size_t letters_at(std::string_view text, std::size_t at) {
+  const auto letter = [&](std::size_t i) {
+    return is_ascii(text[at + i]) ? static_cast<std::size_t>(text[at + i] | ' ') : 0x80;
+  };
+  return (letter(0) * 1409 + letter(1) * 37 + letter(2)) % (std::size_t{1} << 16);
 }
 
 std::string_view without_punctuation(std::string_view label) {
@@ -204,8 +207,8 @@ RowSorter::RowSorter(const RawTable& table)
     : table_(table), label_columns_(std::ranges::count(table.columns, true, &RawColumn::holds_labels)) {
   for (const char* list : {"total", "maybe_total", "statistic"}) {
     for (const std::string& word : cell_words()[list]) {
-      first_letters_.set(letter_pair(word, 0));
-      last_letters_.set(letter_pair(word, word.size() - 2));
+      first_letters_.set(letters_at(word, 0));
+      last_letters_.set(letters_at(word, word.size() - 3));
     }
   }
 }
@@ -214,8 +217,8 @@ RowKind RowSorter::kind_of_label(std::string_view cell) const {
   constexpr std::size_t longest = 80;
   cell = without_punctuation(cell);
   if (cell.size() < 3 || cell.size() > longest) return RowKind::data;
-  const bool may_start = first_letters_[letter_pair(cell, 0)];
-  const bool may_end = last_letters_[letter_pair(cell, cell.size() - 2)];
+  const bool may_start = first_letters_[letters_at(cell, 0)];
+  const bool may_end = last_letters_[letters_at(cell, cell.size() - 3)];
   const std::size_t first_gap = may_start || may_end ? cell.find(' ') : std::string_view::npos;
   if (first_gap == std::string_view::npos && !(may_start && may_end)) return RowKind::data;
 
@@ -267,6 +270,24 @@ RowKind RowSorter::kind_of(backend::Cells cells) const {
   const bool is_captioned = filled == 2 && trim(cells[0]).ends_with(':');
   if ((filled == 1 || is_captioned) && table_.columns.size() > 1) return RowKind::lone;
   return labels == 0 && label_columns_ > 0 ? RowKind::unlabelled : RowKind::data;
+}
+
+bool RowSorter::are_all_data(backend::Batch batch, backend::Batch texts) const {
+  const auto first_label = std::ranges::find(table_.columns, true, &RawColumn::holds_labels);
+  const backend::Cells labels = batch[first_label == table_.columns.end() ? 0 : first_label - table_.columns.begin()];
+  const backend::Cells second = batch[std::min<std::size_t>(1, batch.size() - 1)];
+  std::vector<std::string_view> cells(batch.size());
+  for (std::size_t row = 0; row < labels.size(); ++row) {
+    const std::string_view first = trim(batch[0][row]);
+    const bool is_filled =
+        !first.empty() && !first.ends_with(':') && !trim(second[row]).empty() && !trim(labels[row]).empty();
+    const auto is_plain = [&](backend::Cells text) { return kind_of_label(text[row]) == RowKind::data; };
+    // A repeated header puts words among the figures too, unless there are none.
+    if (is_filled && texts.size() < batch.size() && std::ranges::all_of(texts, is_plain)) continue;
+    for (std::size_t column = 0; column < batch.size(); ++column) cells[column] = batch[column][row];
+    if (kind_of(cells) != RowKind::data) return false;
+  }
+  return true;
 }
 
 std::vector<Verdict> judge_held_rows(const std::vector<HeldRow>& held, const Sums& sums, std::int64_t data_rows,

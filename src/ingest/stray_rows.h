@@ -27,6 +27,8 @@ class RowSorter {
  public:
   explicit RowSorter(const RawTable& table);
   [[nodiscard]] RowKind kind_of(backend::Cells cells) const;
+  // The same test, quickly, where the caller will notice words in the columns that are not among `texts`.
+  [[nodiscard]] bool are_all_data(backend::Batch batch, backend::Batch texts) const;
 
  private:
   [[nodiscard]] RowKind kind_of_label(std::string_view cell) const;

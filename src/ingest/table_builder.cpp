@@ -1,38 +1,22 @@
 #include "ingest/table_builder.h"
 
 #include <algorithm>
-#include <atomic>
-#include <deque>
+
 #include <ranges>
 
-#include "ingest/column_format.h"
+#include "ingest/converters.h"
 #include "ingest/row_survey.h"
-#include "ingest/stray_rows.h"
+
 #include "ingest/vocabulary.h"
 #include "sql/render.h"
 
 namespace crossfoot::ingest {
 namespace {
 
-using backend::Cells;
-using backend::Storage;
 using catalog::Field;
 using catalog::Type;
 
 constexpr std::int64_t first_rows = 30'000;
-
-Storage storage_for(Type type) {
-  constexpr auto storages = std::to_array({Storage::boolean, Storage::whole, Storage::decimal, Storage::real,
-                                           Storage::text, Storage::date, Storage::timestamp});
-  return storages.at(static_cast<std::size_t>(type));
-}
-
-// What the conversions see, from several threads.
-struct Sightings {
-  std::atomic<bool> surprised = false;
-  std::atomic<std::int64_t> extra_lines = 0;  // inside quoted cells
-  std::deque<std::atomic<std::int64_t>> missing_marks;
-};
 
 // One attempt to make the table.
 class Conversion {
@@ -41,15 +25,14 @@ class Conversion {
       : raw_(raw),
         survey_(std::move(survey)),
         workspace_(workspace),
-        sorter_(raw),
+
         draft_{{.id = entity, .name = singular(spoken_name(raw.name))},
                {},
                raw.name,
                raw.parts.front().titles,
                raw.primary_key,
-               raw.joins} {
-    sightings_.missing_marks.resize(raw.columns.size());
-  }
+               raw.joins},
+        converters_(raw, formats_, workspace.bench) {}
 
   // Empty if the survey was of the first rows only, and they did not speak for the rest.
   Result<std::optional<Draft>> run() {
@@ -62,9 +45,10 @@ class Conversion {
 
     const auto made = workspace_.bench.query_reporting(
         statement(), [&](double fraction) { workspace_.progress("Reading " + raw_.name, fraction); });
+
     if (!made && survey_.complete) return std::unexpected(unreadable(raw_.parts.front().origin, made.error()));
     draft_.entity.rows = made ? as_count(made->at(0).at(0)) : 0;
-    if (!survey_.complete && (!made || sightings_.surprised || !accounts_for_every_line())) {
+    if (!survey_.complete && (!made || converters_.surprised() || !accounts_for_every_line())) {
       TRY(workspace_.bench.query("DROP TABLE IF EXISTS " + draft_.table()));
       return std::nullopt;
     }
@@ -90,41 +74,6 @@ class Conversion {
     return {};
   }
 
-  // The name of a SQL function, or none if the cell is right as it is.
-  std::string converter(std::size_t column) {
-    const ColumnFormat& format = formats_[column];
-    if (raw_.columns[column].stored || (format.type == Type::text && !format.needs_trim)) return "";
-    if (format.type == Type::text) {
-      return workspace_.bench.define(1, {Storage::text, 0, [](Cells cell) {
-                                           return trim(cell[0]).empty() ? Value() : std::string(trim(cell[0]));
-                                         }});
-    }
-    return workspace_.bench.define(1, {storage_for(format.type), format.scale, [&, column](Cells cell) {
-                                         ConvertedCell converted = convert_cell(cell[0], format);
-                                         if (converted.surprises)
-                                           sightings_.surprised.store(true, std::memory_order_relaxed);
-                                         if (converted.is_missing_mark) ++sightings_.missing_marks[column];
-                                         return std::move(converted.value);
-                                       }});
-  }
-
-  // Looks at whole rows for what the converters cannot see. It keeps them all.
-  std::string row_watcher() {
-    return workspace_.bench.define(
-        raw_.columns.size(), {Storage::boolean, 0, [this](Cells cells) {
-                                bool surprised = raw_.laid_out_by_hand && sorter_.kind_of(cells) != RowKind::data;
-                                for (std::size_t i = 0; i < cells.size(); ++i) {
-                                  if (formats_[i].type != Type::text || cells[i].empty()) continue;
-                                  surprised |= !formats_[i].needs_trim && trim(cells[i]).size() != cells[i].size();
-                                  surprised |= survey_.tallies[i].filled == 0 && !is_missing_mark(cells[i]);
-                                  if (cells[i].contains('\n'))
-                                    sightings_.extra_lines += lines_in(cells.subspan(i, 1)) - 1;
-                                }
-                                if (surprised) sightings_.surprised.store(true, std::memory_order_relaxed);
-                                return Value(true);
-                              }});
-  }
-
   [[nodiscard]] bool accounts_for_every_line() const {
     std::int64_t lines = 0;
     for (const Part& part : raw_.parts) {
@@ -132,11 +81,11 @@ class Conversion {
         return std::ranges::none_of(raw_.parts, [](const Part& other) { return other.lines.has_value(); });
       lines += *part.lines - part.header_lines;
     }
-    return lines == draft_.entity.rows + sightings_.extra_lines;
+    return lines == draft_.entity.rows + converters_.lines_inside_cells();
   }
 
   // The part's data rows, in columns c0, c1, ...
-  [[nodiscard]] std::string rows_of(std::size_t index) const {
+  std::string rows_of(std::size_t index) {
     const Part& part = raw_.parts[index];
     Strings cells;
     for (std::size_t i = 0; i < raw_.columns.size(); ++i)
@@ -147,14 +96,7 @@ class Conversion {
       return fmt("(SELECT {} FROM {})", join(cells, ", "), part.quick_relation);
     if (part.header_rows == 0 && survey_.left_out[index].empty())
       return fmt("(SELECT {} FROM {})", join(cells, ", "), part.relation);
-    // A function rather than NOT IN, which DuckDB may turn into a join that loses the order of rows.
-    auto positions = survey_.left_out[index];
-    std::ranges::sort(positions);
-    const std::string is_data = workspace_.bench.define(
-        1, {Storage::boolean, 0, [positions, header_rows = part.header_rows](Cells cell) {
-              const std::int64_t position = std::stoll(std::string(cell[0]));
-              return Value(position > header_rows && !std::ranges::binary_search(positions, position));
-            }});
+    const std::string is_data = converters_.is_data_row(part.header_rows, survey_.left_out[index]);
     return fmt("(SELECT {} FROM (SELECT *, row_number() OVER () AS position FROM {}) WHERE {}(position::VARCHAR))",
                join(cells, ", "), part.relation, is_data);
   }
@@ -162,24 +104,22 @@ class Conversion {
   std::string statement() {
     Strings outputs;
     Strings watched;
+    std::vector<bool> seen_empty;
     for (std::size_t i = 0; i < raw_.columns.size(); ++i) {
-      outputs.push_back(fmt("{}(c{}) AS {}", converter(i), i, sql::quoted_name(draft_.fields[i].column)));
+      outputs.push_back(fmt("{}(c{}) AS {}", converters_.for_column(i), i, sql::quoted_name(draft_.fields[i].column)));
+      seen_empty.push_back(survey_.tallies[i].filled == 0);
       watched.push_back(raw_.columns[i].stored ? "NULL" : fmt("c{}", i));
     }
     for (std::size_t i = 0; i < raw_.columns.size(); ++i) {
       if (!formats_[i].mixed_currencies) continue;
-      const std::string sign_of = workspace_.bench.define(
-          1, {Storage::text, 0, [](Cells cell) {
-                const auto number = read_number(trim(cell[0]));
-                return number && number->is_currency ? Value(std::string(number->mark)) : Value();
-              }});
       const Field& currency = draft_.add_field(raw_.columns[i].heading + " currency", Type::text);
       draft_.fields[i].currency_field = currency.id;
-      outputs.push_back(fmt("{}(c{}) AS {}", sign_of, i, sql::quoted_name(currency.column)));
+      outputs.push_back(fmt("{}(c{}) AS {}", converters_.currency_of_cell(), i, sql::quoted_name(currency.column)));
     }
     const std::string origin =
         raw_.parts.size() > 1 ? sql::quoted_name(draft_.add_field("source file", Type::text).column) : "";
-    const std::string watch = survey_.complete ? "" : fmt(" WHERE {}({})", row_watcher(), join(watched, ", "));
+    const std::string watch =
+        survey_.complete ? "" : fmt(" WHERE {}({})", converters_.row_watcher(seen_empty), join(watched, ", "));
     Strings selects;
     for (std::size_t part = 0; part < raw_.parts.size(); ++part) {
       const std::string from_file =
@@ -215,7 +155,7 @@ class Conversion {
       }
       if (field.is_number()) set_unit(field, format, column);
       Strings changes = format.changes;
-      if (const std::int64_t marks = sightings_.missing_marks[i]; marks > 0)
+      if (const std::int64_t marks = converters_.missing_marks(i); marks > 0)
         changes.push_back(fmt("{} such as N/A or - read as missing", counted(marks, "mark")));
       if (format.type == Type::text && format.needs_trim) changes.emplace_back("spaces around values are removed");
       if (field.column != slug(column.heading, "column"))
@@ -242,11 +182,11 @@ class Conversion {
   const RawTable& raw_;
   Survey survey_;
   Workspace& workspace_;
-  RowSorter sorter_;
+
   Draft draft_;
   std::vector<ColumnFormat> formats_;
   bool took_choice_ = false;
-  Sightings sightings_;
+  Converters converters_;
 };
 
 }  // namespace

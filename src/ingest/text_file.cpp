@@ -133,7 +133,8 @@ Result<std::int64_t> rewrite(const fs::path& file, const std::string& encoding, 
 bool looks_binary(std::string_view text, std::int64_t nuls, std::uintmax_t size) {
   const auto controls =
       std::ranges::count_if(text, [](char c) { return c >= 0 && c < ' ' && !is_space(c) && c != '\x1b'; });
-  return (controls > 4 && controls * 50 > std::ssize(text)) || (nuls > 2 && static_cast<std::uintmax_t>(nuls) * 10 > size);
+  return (controls > 4 && controls * 50 > std::ssize(text)) ||
+         (nuls > 2 && static_cast<std::uintmax_t>(nuls) * 10 > size);
 }
 
 }  // namespace

@@ -136,7 +136,9 @@ bool contradicts(const Condition& a, const Condition& b) {
 
 bool has_contradiction(const Condition& condition) {
   const auto parts = plan::conjuncts(condition);
-  return std::ranges::any_of(parts, [&](const Condition& a) { return std::ranges::any_of(parts, [&](const Condition& b) { return contradicts(a, b); }); });
+  return std::ranges::any_of(parts, [&](const Condition& a) {
+    return std::ranges::any_of(parts, [&](const Condition& b) { return contradicts(a, b); });
+  });
 }
 
 // "How many drivers in Oslo", where trips have the port: those with such a trip. Only for a count, where it is plain.
@@ -194,7 +196,9 @@ Result<> bind_filters(Draft& draft) {
           plan::aggregates_of(draft.call),
           [](const plan::Aggregate* aggregate) { return aggregate->function == plan::Function::count_distinct; }) ||
       std::ranges::any_of(draft.request.mentions, [](const Subject& subject) { return subject.key != nullptr; });
-  const bool mentions_parent = std::ranges::any_of(draft.request.mentions, [&](const Subject& subject) { return !std::ranges::contains(draft.entities(), subject.entity->id); });
+  const bool mentions_parent = std::ranges::any_of(draft.request.mentions, [&](const Subject& subject) {
+    return !std::ranges::contains(draft.entities(), subject.entity->id);
+  });
   Condition own;
   Condition related;
   Survey all;
@@ -222,7 +226,7 @@ Result<> bind_filters(Draft& draft) {
     all.beyond.append_range(found.beyond);
     all.has_related |= found.has_related;
   }
-  
+
   if (!all.beyond.empty()) {
     if (all.has_related) return misreading();
     // With "in Oslo in 2024", the year may be the trip's rather than the driver's.

@@ -200,7 +200,8 @@ Result<> bind_groups(Draft& draft) {
     const auto* count = std::get_if<plan::Aggregate>(&measure.node);
     const bool counts_its_group = count != nullptr && count->function == plan::Function::count_distinct &&
                                   std::ranges::contains(draft.call.breakdowns, Breakdown{*count->field});
-    draft.is_guess |= counts_its_group && std::ranges::none_of(draft.request.measures, &Measure::Term::says_distinct) && !(draft.request.rank_by && draft.request.rank_by->measure.says_distinct);
+    draft.is_guess |= counts_its_group && std::ranges::none_of(draft.request.measures, &Measure::Term::says_distinct) &&
+                      !(draft.request.rank_by && draft.request.rank_by->measure.says_distinct);
   }
   TRY(bind_ranking(draft, std::move(others)));
   for (const Ordering& ordering : draft.request.order) TRY(bind_ordering(draft, ordering));

@@ -51,14 +51,20 @@ bool picks_one_row(const Request& request, const catalog::Model& model, const st
 
 // Whether rows of several dates would go into one figure.
 bool spans_time(const Draft& draft, const Field& field) {
-  const auto is_time = [](const Field* other) { return other != nullptr && other->role == Role::time && other->distinct > 1; };
-  const auto is_by_time = [&](const Group::Key& key) { return key.attribute ? is_time(key.attribute->field) : !key.subject; };
+  const auto is_time = [](const Field* other) {
+    return other != nullptr && other->role == Role::time && other->distinct > 1;
+  };
+  const auto is_by_time = [&](const Group::Key& key) {
+    return key.attribute ? is_time(key.attribute->field) : !key.subject;
+  };
   const auto picks_time = [&](const Request::Filter& filter) {
     const plan::FieldRef* ref = plan::tested_field(filter.predicate.condition);
     return ref != nullptr && (ref->id == plan::event_time_id || is_time(draft.model().find_field(ref->id)));
   };
-  return draft.model().entity(field.entity).key.empty() && std::ranges::any_of(draft.model().fields_of(field.entity), is_time) &&
-         std::ranges::none_of(all_keys(draft.request), is_by_time) && std::ranges::none_of(draft.request.filters, picks_time);
+  return draft.model().entity(field.entity).key.empty() &&
+         std::ranges::any_of(draft.model().fields_of(field.entity), is_time) &&
+         std::ranges::none_of(all_keys(draft.request), is_by_time) &&
+         std::ranges::none_of(draft.request.filters, picks_time);
 }
 
 // `stated` is the function of the measure before: "average fare and tip".
@@ -84,7 +90,9 @@ Function bare_function(Draft& draft, const Term& term, const Field& field, std::
   const bool is_ungrouped = !request.head && request.groups.empty();
   const bool is_judged = std::ranges::contains(request.thresholds, term, &Having::measure);
   draft.is_guess |= field.is_level && spans_time(draft, field);
-  const bool may_mean_rows = field.role == Role::additive ? is_ungrouped && is_of_own_rows : is_judged || (is_ungrouped && (term.plural || !request.mentions.empty()));
+  const bool may_mean_rows = field.role == Role::additive
+                                 ? is_ungrouped && is_of_own_rows
+                                 : is_judged || (is_ungrouped && (term.plural || !request.mentions.empty()));
   draft.is_guess |= may_mean_rows && !is_one_row;
   const Function function = draft.one_of(rivals);
   draft.assume(fmt("{} is {}", field.name, function == Function::sum ? "summed" : "averaged"));

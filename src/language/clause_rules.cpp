@@ -16,8 +16,9 @@ constexpr std::int64_t most_steps_in_a_scale = 120;
 Group one(Key key) { return {{std::move(key)}}; }
 
 std::optional<Term> single(const Measure& measure) {
-  return measure.terms.size() == 1 && measure.terms[0].form != Term::Form::peak && !measure.terms[0].periodic ? std::optional(measure.terms[0])
-                                                                                : std::nullopt;
+  return measure.terms.size() == 1 && measure.terms[0].form != Term::Form::peak && !measure.terms[0].periodic
+             ? std::optional(measure.terms[0])
+             : std::nullopt;
 }
 
 Produced of_date(const Attribute& attribute, Key key) {
@@ -84,7 +85,8 @@ const Rule rules[] = {
        const auto is_quantity = [](const Key& key) {
          return key.attribute && (key.attribute->field->is_measure() || key.attribute->field->role_is_guess);
        };
-       return per && std::ranges::any_of(group.keys, is_quantity) ? Produced() : Grouping{group, per, m.value(0) == "unsure"};
+       return per && std::ranges::any_of(group.keys, is_quantity) ? Produced()
+                                                                  : Grouping{group, per, m.value(0) == "unsure"};
      }},
     {"depot-wise", "Group hyphen? wise", [](const Matched& m) -> Produced { return Grouping{m.at<Group>(0)}; }},
     {"monthly", "periodic",

@@ -31,7 +31,6 @@ Produced bare_subject(const Subject& subject, Term::Form form, const catalog::Mo
   if (!subject.is_generic && std::ranges::any_of(model.fields, is_its_amount)) return each;
   const bool may_mean_amount = subject.key == nullptr && !subject.is_generic && english()["amount_noun"].contains(noun);
   for (const Field* field : may_mean_amount ? model.fields_of(subject.entity->id) : std::vector<const Field*>()) {
-    
     if (field->role != Role::additive && (field->role != Role::non_additive || !field->name.ends_with("price")))
       continue;
     Term amount = term_of(Function::sum, {field});
@@ -62,7 +61,8 @@ Produced how_many(const Attribute& attribute, const catalog::Model& model) {
 Produced arithmetic(const Measure& left, plan::Operator op, const Measure& right) {
   // "a minus b divided by c" needs brackets.
   const auto is_operand = [](const Measure& side) {
-    return is_one(side) && (!side.terms[0].op || side.terms[0].bracketed) && side.terms[0].form != Term::Form::peak && !side.terms[0].periodic;
+    return is_one(side) && (!side.terms[0].op || side.terms[0].bracketed) && side.terms[0].form != Term::Form::peak &&
+           !side.terms[0].periodic;
   };
   return is_operand(left) && is_operand(right) ? one({.op = op, .operands = {left.terms[0], right.terms[0]}})
                                                : Produced();

@@ -249,7 +249,7 @@ const Rule rules[] = {
      [](const Matched& m) -> Produced {
        const auto& first = m.at<Predicate>(0);
        const auto& second = m.at<Predicate>(2);
-       if (!can_be_part(first) || !can_be_part(second) || first.form == Form::disjunction ) return {};
+       if (!can_be_part(first) || !can_be_part(second) || first.form == Form::disjunction) return {};
        // In "colour is red or blue", "blue" belongs to the test before it.
        const bool opens_bare = second.form == Form::bare || (second.form > Form::negated && second.opens_bare);
        if (opens_bare && first.form != Form::bare && (first.form != Form::conjunction || !first.ends_bare)) return {};

@@ -62,7 +62,8 @@ Resolution refuse_unknown(std::string_view question, const Parse& parse) {
   std::vector<Span> spans;
   std::size_t previous = SIZE_MAX - 2;
   for (const std::size_t at : parse.unknown) {
-    const bool goes_on = at == previous + 1 || (at == previous + 2 && parse.tokens[at].glued && parse.tokens[at - 1].glued);
+    const bool goes_on =
+        at == previous + 1 || (at == previous + 2 && parse.tokens[at].glued && parse.tokens[at - 1].glued);
     if (!goes_on) spans.push_back(span_of(parse, at, at + 1));
     previous = at;
     spans.back().end = parse.tokens[at].end;

@@ -54,7 +54,8 @@ std::optional<Request> assemble(const Cover& cover) {
   };
   for (const Clause& clause : cover) {
     match(
-        clause.item->phrase, [&](const Measure& measure) {
+        clause.item->phrase,
+        [&](const Measure& measure) {
           request.measures.append_range(measure.terms);
           if (const auto grain = measure.terms.back().periodic) request.groups.push_back({{.grain = grain}, true});
         },
@@ -64,7 +65,7 @@ std::optional<Request> assemble(const Cover& cover) {
         [&](const Grouping& grouping) {
           for (const Group::Key& key : grouping.group.keys) request.groups.push_back({key, grouping.per});
           add_scopes(grouping.group);
- request.unsure |= grouping.unsure;
+          request.unsure |= grouping.unsure;
         },
         [&](const Mention& mention) {
           request.mentions.push_back(mention.subject);
@@ -88,7 +89,8 @@ std::optional<Request> assemble(const Cover& cover) {
   const bool directions_agree =
       !request.head || !request.head->direction || !request.rank_by ||
       request.rank_by->direction.value_or(*request.head->direction) == request.head->direction;
-  is_unclear |= request.head && !request.measures.empty() && !request.head->direction && !(request.rank_by && request.rank_by->direction);
+  is_unclear |= request.head && !request.measures.empty() && !request.head->direction &&
+                !(request.rank_by && request.rank_by->direction);
   const bool has_groups = request.head || !request.groups.empty();
   if (is_unclear || !head_fits || !count_fits || !directions_agree ||
       (!has_groups && (ranks_groups || !request.thresholds.empty() || !request.order.empty())))

@@ -6,8 +6,9 @@ namespace crossfoot::language {
 
 Predicate both(const Predicate& a, const Predicate& b) {
   if (plan::is_always(a.condition) || plan::is_always(b.condition)) return plan::is_always(a.condition) ? b : a;
-  return {plan::all_of(a.condition, b.condition), Predicate::Form::conjunction, a.means_each || b.means_each,
-          a.year_guessed || b.year_guessed, a.form == Predicate::Form::bare, b.form == Predicate::Form::bare || b.ends_bare};
+  return {plan::all_of(a.condition, b.condition), Predicate::Form::conjunction,
+          a.means_each || b.means_each,           a.year_guessed || b.year_guessed,
+          a.form == Predicate::Form::bare,        b.form == Predicate::Form::bare || b.ends_bare};
 }
 
 std::optional<Decimal> as_stored(const Decimal& value, std::string_view mark, const catalog::Field& field) {

@@ -173,7 +173,8 @@ class Validator {
     std::vector<std::tuple<const Field*, catalog::Route, decltype(Breakdown::by)>> seen;
     for (const auto& [ref, by] : breakdowns) {
       const auto [field, route] = bind_field(model_, entity, ref).value();
-      TRY(require(!std::ranges::contains(seen, std::tuple(field, route, by)), ErrorCode::malformed_plan, "A breakdown is given twice."));
+      TRY(require(!std::ranges::contains(seen, std::tuple(field, route, by)), ErrorCode::malformed_plan,
+                  "A breakdown is given twice."));
       seen.emplace_back(field, route, by);
     }
     return {};

@@ -23,7 +23,9 @@ Sandbox::Sandbox(const Files& files) {
 
 Sandbox::~Sandbox() { fs::remove_all(root_); }
 
-void Sandbox::write(const std::string& name, const std::string& bytes) const { std::ofstream(data() / name, std::ios::binary) << bytes; }
+void Sandbox::write(const std::string& name, const std::string& bytes) const {
+  std::ofstream(data() / name, std::ios::binary) << bytes;
+}
 
 workflow::SessionOptions Sandbox::options(const fs::path& source) const {
   return {.source = source.empty() ? data() : source, .folders = {home(), home() / "cache"}, .today = today};
@@ -46,15 +48,20 @@ const workflow::Session& sample() {
   return session;
 }
 
-std::string read_file(const fs::path& file) { return (std::ostringstream() << std::ifstream(file, std::ios::binary).rdbuf()).str(); }
+std::string read_file(const fs::path& file) {
+  return (std::ostringstream() << std::ifstream(file, std::ios::binary).rdbuf()).str();
+}
 
-workflow::Turn ask(const workflow::Session& session, std::string_view question) { return session.ask(question, workflow::Depth::answer, {}); }
+workflow::Turn ask(const workflow::Session& session, std::string_view question) {
+  return session.ask(question, workflow::Depth::answer, {});
+}
 
 std::string flat(const Table& rows) {
   Strings lines;
   for (const Row& row : rows) {
     Strings cells;
-    for (const Value& cell : row) cells.push_back(is_null(cell) ? "-" : as_double(cell) ? fmt("{:.10g}", *as_double(cell) + 0.0) : to_text(cell));
+    for (const Value& cell : row)
+      cells.push_back(is_null(cell) ? "-" : as_double(cell) ? fmt("{:.10g}", *as_double(cell) + 0.0) : to_text(cell));
     lines.push_back(join(cells, " "));
   }
   return join(lines, "; ");
@@ -65,7 +72,9 @@ std::string outcome(const workflow::Turn& turn) {
   return turn.status() == workflow::Status::degraded ? turn.text() : std::string(name_of(turn.state()));
 }
 
-std::string answer(const std::string& csv, std::string_view question) { return answer(Sandbox({{"records.csv", csv}}).open(), question); }
+std::string answer(const std::string& csv, std::string_view question) {
+  return answer(Sandbox({{"records.csv", csv}}).open(), question);
+}
 
 std::string changes(const workflow::Session& session) {
   Strings all = session.model().skipped;

@@ -54,7 +54,9 @@ workflow::Turn ask(const workflow::Session& session, std::string_view question);
 std::string flat(const Table& rows);
 // The rows, or else the state.
 std::string outcome(const workflow::Turn& turn);
-inline std::string answer(const workflow::Session& session, std::string_view question) { return outcome(ask(session, question)); }
+inline std::string answer(const workflow::Session& session, std::string_view question) {
+  return outcome(ask(session, question));
+}
 // Of one file named records.csv.
 std::string answer(const std::string& csv, std::string_view question);
 std::string changes(const workflow::Session& session);

@@ -9,8 +9,10 @@ namespace {
 using namespace plan;
 
 const Strings labels = {"zones.climate", "shops.format", "buyers.tier", "products.colour", "orders.channel"};
-const Strings keys = {"shops.shop_id", "buyers.buyer_id", "products.product_id", "orders.order_id", "lines.gift", "lines.quantity"};
-const Strings numbers = {"shops.rent", "products.price", "orders.fee", "lines.quantity", "lines.amount", "lines.volume", "refunds.credit"};
+const Strings keys = {"shops.shop_id",   "buyers.buyer_id", "products.product_id",
+                      "orders.order_id", "lines.gift",      "lines.quantity"};
+const Strings numbers = {"shops.rent",   "products.price", "orders.fee",    "lines.quantity",
+                         "lines.amount", "lines.volume",   "refunds.credit"};
 const Strings dates = {"orders.order_date", "refunds.refund_date"};
 
 class Generator {
@@ -18,7 +20,15 @@ class Generator {
   Generator(Dice& dice, const World& world) : dice_(dice), world_(world) {}
 
   Plan plan() {
-    Strings tables = dice_.pick<Strings>({{"lines"}, {"lines"}, {"orders"}, {"shops"}, {"refunds"}, {"lines", "refunds"}, {"orders", "lines"}, {"lines", "products"}, {"refunds", "orders", "lines"}});
+    Strings tables = dice_.pick<Strings>({{"lines"},
+                                          {"lines"},
+                                          {"orders"},
+                                          {"shops"},
+                                          {"refunds"},
+                                          {"lines", "refunds"},
+                                          {"orders", "lines"},
+                                          {"lines", "products"},
+                                          {"refunds", "orders", "lines"}});
     Call call;
     for (const std::string& table : tables) call.measures.push_back({aggregate(table)});
     if (dice_.percent(25)) call.measures.push_back(arithmetic(tables));
@@ -43,7 +53,10 @@ class Generator {
     for (const std::string& id : candidates) {
       for (const char* via : {"", "orders.shop_id", "orders.buyer_id"}) {
         const bool is_needed = std::string_view(via).empty() || table_of(id) == "zones";
-        if (is_needed && std::ranges::all_of(tables, [&](const std::string& table) { return World::chain_for(table, table_of(id), via).has_value(); })) fitting.push_back({id, via});
+        if (is_needed && std::ranges::all_of(tables, [&](const std::string& table) {
+              return World::chain_for(table, table_of(id), via).has_value();
+            }))
+          fitting.push_back({id, via});
       }
     }
     return fitting.empty() ? std::nullopt : std::optional(dice_.pick(fitting));
@@ -65,7 +78,8 @@ class Generator {
   Aggregate aggregate(const std::string& table) {
     Aggregate made{dice_.percent(40) ? Function::sum : any<Function>(), table};
     Strings own;
-    std::ranges::copy_if(numbers, std::back_inserter(own), [&](const std::string& id) { return table_of(id) == table; });
+    std::ranges::copy_if(numbers, std::back_inserter(own),
+                         [&](const std::string& id) { return table_of(id) == table; });
     if (made.function == Function::count_distinct) {
       made.field = field(dice_.percent(50) ? keys : labels, {table});
     } else if (made.function == Function::min || made.function == Function::max) {
@@ -83,7 +97,8 @@ class Generator {
     const Operator op = any<Operator>();
     const auto operand = [&] {
       Aggregate made = aggregate(dice_.pick(tables));
-      if (op == Operator::difference && made.function > Function::sum) made = {Function::count, made.entity, {}, {}, made.where};
+      if (op == Operator::difference && made.function > Function::sum)
+        made = {Function::count, made.entity, {}, {}, made.where};
       return Measure{made};
     };
     Measure left = operand();
@@ -98,20 +113,31 @@ class Generator {
   }
 
   Condition related(const Strings& tables, int depth) {
-    const auto [owner, rows] = dice_.pick<std::pair<std::string, std::string>>({{"orders", "lines"}, {"orders", "refunds"}, {"shops", "orders"}, {"shops", "lines"}, {"products", "lines"}, {"buyers", "refunds"}});
-    if (!std::ranges::all_of(tables, [&](const std::string& table) { return World::chain_for(table, owner, "").has_value(); })) return test(tables);
+    const auto [owner, rows] = dice_.pick<std::pair<std::string, std::string>>({{"orders", "lines"},
+                                                                                {"orders", "refunds"},
+                                                                                {"shops", "orders"},
+                                                                                {"shops", "lines"},
+                                                                                {"products", "lines"},
+                                                                                {"buyers", "refunds"}});
+    if (!std::ranges::all_of(tables,
+                             [&](const std::string& table) { return World::chain_for(table, owner, "").has_value(); }))
+      return test(tables);
     return {HasRelated{owner, rows, dice_.percent(70) ? condition({rows}, depth - 1) : Condition{}}};
   }
 
   Condition test(const Strings& tables) {
     const int kind = dice_.between(0, 9);
     if (const auto date = kind < 3 ? time(tables) : std::nullopt) {
-      const Date from = Date::of(2024, 11, 15)->plus(dice_.between(0, 90), Grain::day).start_of(dice_.pick({Grain::day, Grain::month}));
+      const Date from = Date::of(2024, 11, 15)
+                            ->plus(dice_.between(0, 90), Grain::day)
+                            .start_of(dice_.pick({Grain::day, Grain::month}));
       const Date until = from.plus(dice_.between(1, 3), any<Grain>());
       const int ends = dice_.between(0, 4);
-      return {InPeriod{*date, ends == 0 ? std::nullopt : std::optional(from), ends == 1 ? std::nullopt : std::optional(until)}};
+      return {InPeriod{*date, ends == 0 ? std::nullopt : std::optional(from),
+                       ends == 1 ? std::nullopt : std::optional(until)}};
     }
-    if (const auto number = kind < 5 ? field(numbers, tables) : std::nullopt) return {Compare{*number, any<Comparator>(), value_of(number->id)}};
+    if (const auto number = kind < 5 ? field(numbers, tables) : std::nullopt)
+      return {Compare{*number, any<Comparator>(), value_of(number->id)}};
     const FieldRef ref = field(kind == 5 ? keys : labels, tables).value_or(FieldRef{"products.colour"});
     if (kind == 6) return {IsMissing{ref}};
     if (kind == 7) return {TextMatch{ref, any<TextTest>(), dice_.pick({"RED", "e", "w", "'", "%"})}};
@@ -129,7 +155,8 @@ class Generator {
 
   void add_cuts(Call& call) {
     const auto measure = [&] { return dice_.between(0, static_cast<int>(call.measures.size()) - 1); };
-    if (dice_.percent(20)) call.having.push_back({measure(), any<Comparator>(), Decimal{dice_.pick({0, 10, 20, 25, 300}), 1}});
+    if (dice_.percent(20))
+      call.having.push_back({measure(), any<Comparator>(), Decimal{dice_.pick({0, 10, 20, 25, 300}), 1}});
     if (dice_.percent(35)) call.top = {dice_.between(1, 3), measure(), any<Direction>()};
     if (call.top && call.breakdowns.size() == 2 && dice_.percent(50)) call.top->per = {dice_.between(0, 1)};
     if (dice_.percent(25)) call.order.push_back({Target::measure, measure(), any<Direction>()});

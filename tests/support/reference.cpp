@@ -13,7 +13,8 @@ using namespace plan;
 namespace chrono = std::chrono;
 
 std::optional<double> number(const Value& value) {
-  if (const auto* exact = std::get_if<Decimal>(&value)) return static_cast<double>(exact->units) / std::pow(10, exact->scale);
+  if (const auto* exact = std::get_if<Decimal>(&value))
+    return static_cast<double>(exact->units) / std::pow(10, exact->scale);
   return std::holds_alternative<double>(value) ? std::optional(std::get<double>(value)) : std::nullopt;
 }
 
@@ -29,7 +30,10 @@ bool satisfies(const Value& value, Comparator comparator, const Value& bound) {
   return std::array{order < 0, order <= 0, order == 0, order >= 0, order > 0}.at(static_cast<std::size_t>(comparator));
 }
 
-int day_of(const Value& time) { return std::holds_alternative<Date>(time) ? std::get<Date>(time).days : static_cast<int>(std::get<Timestamp>(time).micros / micros_per_day); }
+int day_of(const Value& time) {
+  return std::holds_alternative<Date>(time) ? std::get<Date>(time).days
+                                            : static_cast<int>(std::get<Timestamp>(time).micros / micros_per_day);
+}
 
 // Walks back a day at a time to the first day of the bucket.
 Date bucket_of(int day, Grain grain) {
@@ -38,7 +42,9 @@ Date bucket_of(int day, Grain grain) {
     const chrono::year_month_day date(point);
     const unsigned month = static_cast<unsigned>(date.month());
     const bool first = date.day() == chrono::day(1);
-    if (std::array{true, chrono::weekday(point) == chrono::Monday, first, first && month % 3 == 1, first && month == 1}.at(static_cast<std::size_t>(grain))) return {day};
+    if (std::array{true, chrono::weekday(point) == chrono::Monday, first, first && month % 3 == 1, first && month == 1}
+            .at(static_cast<std::size_t>(grain)))
+      return {day};
   }
 }
 
@@ -47,7 +53,9 @@ int part_of(const Value& time, DatePart part) {
   const chrono::sys_days point{chrono::days(day_of(time))};
   const chrono::year_month_day date(point);
   const unsigned month = static_cast<unsigned>(date.month());
-  return static_cast<int>(std::array{0U, chrono::weekday(point).iso_encoding(), static_cast<unsigned>(date.day()), month, (month + 2) / 3}.at(static_cast<std::size_t>(part)));
+  return static_cast<int>(
+      std::array{0U, chrono::weekday(point).iso_encoding(), static_cast<unsigned>(date.day()), month, (month + 2) / 3}
+          .at(static_cast<std::size_t>(part)));
 }
 
 Value fold_numbers(const Aggregate& aggregate, std::vector<double> values) {
@@ -56,10 +64,12 @@ Value fold_numbers(const Aggregate& aggregate, std::vector<double> values) {
   const double sum = std::accumulate(values.begin(), values.end(), 0.0);
   if (aggregate.function == Function::sum) return std::round(sum * 102'400) / 102'400;
   if (aggregate.function == Function::mean) return sum / count;
-  if (aggregate.function == Function::min || aggregate.function == Function::max) return aggregate.function == Function::min ? values.front() : values.back();
+  if (aggregate.function == Function::min || aggregate.function == Function::max)
+    return aggregate.function == Function::min ? values.front() : values.back();
   if (aggregate.function == Function::median || aggregate.function == Function::percentile) {
     const double position = (count - 1) * static_cast<double>(aggregate.percentile.value_or(50)) / 100;
-    return std::lerp(values[static_cast<std::size_t>(std::floor(position))], values[static_cast<std::size_t>(std::ceil(position))], position - std::floor(position));
+    return std::lerp(values[static_cast<std::size_t>(std::floor(position))],
+                     values[static_cast<std::size_t>(std::ceil(position))], position - std::floor(position));
   }
   if (values.size() < 2) return {};
   double squares = 0;
@@ -87,10 +97,14 @@ class Evaluator {
     for (Row row : groups) {
       const Row key = row;
       for (const Measure& measure : call_.measures) row.push_back(figure(measure, key));
-      if (std::ranges::all_of(call_.having, [&](const Threshold& t) { return satisfies(row[key.size() + t.measure], t.comparator, t.value); })) all.push_back(row);
+      if (std::ranges::all_of(call_.having, [&](const Threshold& t) {
+            return satisfies(row[key.size() + t.measure], t.comparator, t.value);
+          }))
+        all.push_back(row);
     }
     Table kept;
-    std::ranges::copy_if(all, std::back_inserter(kept), [&](const Row& row) { return !call_.top || is_in_top(row, all); });
+    std::ranges::copy_if(all, std::back_inserter(kept),
+                         [&](const Row& row) { return !call_.top || is_in_top(row, all); });
     sort(kept);
     for (Row& row : kept) name_parts(row);
     return kept;
@@ -98,16 +112,19 @@ class Evaluator {
 
  private:
   void note_tables(const Measure& measure) {
-    if (const auto* arithmetic = std::get_if<Arithmetic>(&measure.node)) return note_tables(*arithmetic->left), note_tables(*arithmetic->right);
+    if (const auto* arithmetic = std::get_if<Arithmetic>(&measure.node))
+      return note_tables(*arithmetic->left), note_tables(*arithmetic->right);
     tables_.push_back(std::get<Aggregate>(measure.node).entity);
   }
 
-  const Record* parent(const std::string& table, const Record& record, const std::string& wanted, const std::string& via) const {
+  const Record* parent(const std::string& table, const Record& record, const std::string& wanted,
+                       const std::string& via) const {
     const Record* at = &record;
     const auto chain = World::chain_for(table, wanted, via).value();
     for (const Link& link : chain) {
       const auto& candidates = world_.tables.at(table_of(link.to));
-      const auto found = std::ranges::find(candidates, at->at(link.from), [&](const Record& other) { return other.at(link.to); });
+      const auto found =
+          std::ranges::find(candidates, at->at(link.from), [&](const Record& other) { return other.at(link.to); });
       if (found == candidates.end()) return nullptr;
       at = &*found;
     }
@@ -123,23 +140,34 @@ class Evaluator {
   bool meets(const std::string& table, const Record& record, const Condition& condition) const {
     const auto part_holds = [&](const Condition& part) { return meets(table, record, part); };
     return match(
-        condition.node, [&](const AllOf& all) { return std::ranges::all_of(all.parts, part_holds); }, [&](const AnyOf& any) { return std::ranges::any_of(any.parts, part_holds); },
-        [&](const Not& negation) { return !part_holds(*negation.part); }, [&](const IsMissing& test) { return is_null(value(table, record, test.field)); },
+        condition.node, [&](const AllOf& all) { return std::ranges::all_of(all.parts, part_holds); },
+        [&](const AnyOf& any) { return std::ranges::any_of(any.parts, part_holds); },
+        [&](const Not& negation) { return !part_holds(*negation.part); },
+        [&](const IsMissing& test) { return is_null(value(table, record, test.field)); },
         [&](const Compare& test) { return satisfies(value(table, record, test.field), test.comparator, test.value); },
-        [&](const InSet& set) { return std::ranges::any_of(set.values, [&](const Value& member) { return satisfies(value(table, record, set.field), Comparator::equal, member); }); },
+        [&](const InSet& set) {
+          return std::ranges::any_of(set.values, [&](const Value& member) {
+            return satisfies(value(table, record, set.field), Comparator::equal, member);
+          });
+        },
         [&](const InPeriod& period) {
           const Value time = value(table, record, period.field);
-          return !is_null(time) && (!period.from || day_of(time) >= period.from->days) && (!period.until || day_of(time) < period.until->days);
+          return !is_null(time) && (!period.from || day_of(time) >= period.from->days) &&
+                 (!period.until || day_of(time) < period.until->days);
         },
         [&](const TextMatch& test) {
           const Value cell = value(table, record, test.field);
           const std::string text = lowercase(to_text(cell));
           const std::string part = lowercase(test.text);
-          return !is_null(cell) && std::array{text.contains(part), text.starts_with(part), text.ends_with(part)}.at(static_cast<std::size_t>(test.test));
+          return !is_null(cell) && std::array{text.contains(part), text.starts_with(part), text.ends_with(part)}.at(
+                                       static_cast<std::size_t>(test.test));
         },
         [&](const HasRelated& related) {
           const Record* owner = parent(table, record, related.owner, "");
-          return owner != nullptr && std::ranges::any_of(world_.tables.at(related.rows), [&](const Record& row) { return parent(related.rows, row, related.owner, "") == owner && meets(related.rows, row, *related.where); });
+          return owner != nullptr && std::ranges::any_of(world_.tables.at(related.rows), [&](const Record& row) {
+                   return parent(related.rows, row, related.owner, "") == owner &&
+                          meets(related.rows, row, *related.where);
+                 });
         },
         [](const auto&) -> bool { throw std::logic_error("not generated"); });
   }
@@ -148,8 +176,10 @@ class Evaluator {
     Row row;
     for (const auto& [field, by] : call_.breakdowns) {
       Value label = value(table, record, field);
-      if (const auto* grain = std::get_if<ByGrain>(&by); grain != nullptr && !is_null(label)) label = bucket_of(day_of(label), grain->grain);
-      if (const auto* part = std::get_if<ByPart>(&by); part != nullptr && !is_null(label)) label = whole(part_of(label, part->part));
+      if (const auto* grain = std::get_if<ByGrain>(&by); grain != nullptr && !is_null(label))
+        label = bucket_of(day_of(label), grain->grain);
+      if (const auto* part = std::get_if<ByPart>(&by); part != nullptr && !is_null(label))
+        label = whole(part_of(label, part->part));
       row.push_back(label);
     }
     return row;
@@ -166,13 +196,15 @@ class Evaluator {
     auto [members, is_new] = members_.try_emplace(&aggregate);
     for (const Record& record : is_new ? std::span(world_.tables.at(aggregate.entity)) : std::span<const Record>()) {
       if (!meets(aggregate.entity, record, call_.where) || !meets(aggregate.entity, record, aggregate.where)) continue;
-      members->second[labels(aggregate.entity, record)].push_back(aggregate.field ? value(aggregate.entity, record, *aggregate.field) : whole(1));
+      members->second[labels(aggregate.entity, record)].push_back(
+          aggregate.field ? value(aggregate.entity, record, *aggregate.field) : whole(1));
     }
     Row values = members->second[group];
     if (values.empty() && aggregate.function == Function::sum) return 0.0;
     std::erase_if(values, is_null);
     if (aggregate.function == Function::count) return static_cast<double>(values.size());
-    if (aggregate.function == Function::count_distinct) return static_cast<double>(std::set(values.begin(), values.end()).size());
+    if (aggregate.function == Function::count_distinct)
+      return static_cast<double>(std::set(values.begin(), values.end()).size());
     std::vector<double> numbers;
     for (const Value& one : values) numbers.push_back(*number(one));
     return numbers.empty() ? Value() : fold_numbers(aggregate, numbers);
@@ -204,7 +236,9 @@ class Evaluator {
     if (!call_.top && call_.having.empty()) return;
     const FieldRef& first = call_.breakdowns.front().field;
     const std::string table = table_of(first.id);
-    const auto is_its = [&](const Breakdown& b) { return std::holds_alternative<ByValue>(b.by) && table_of(b.field.id) == table && b.field.via == first.via; };
+    const auto is_its = [&](const Breakdown& b) {
+      return std::holds_alternative<ByValue>(b.by) && table_of(b.field.id) == table && b.field.via == first.via;
+    };
     if (std::ranges::contains(tables_, table) || !std::ranges::all_of(call_.breakdowns, is_its)) return;
     const auto way = World::chain_for(tables_.front(), table, first.via).value();
     AllOf own;
@@ -212,7 +246,10 @@ class Evaluator {
       bool is_about_it = true;
       each_test(part, [&](Condition& test, FieldRef* ref) {
         if (ref != nullptr && std::ranges::contains(way, ref->via, &Link::from)) ref->via.clear();
-        is_about_it &= World::chain_for(table, ref != nullptr ? table_of(ref->id) : std::get<HasRelated>(test.node).owner, ref != nullptr ? ref->via : "").has_value();
+        is_about_it &=
+            World::chain_for(table, ref != nullptr ? table_of(ref->id) : std::get<HasRelated>(test.node).owner,
+                             ref != nullptr ? ref->via : "")
+                .has_value();
       });
       if (is_about_it) own.parts.push_back(part);
     }
@@ -225,7 +262,9 @@ class Evaluator {
 
   void add_buckets(std::set<Row>& groups) const {
     const auto is_series = [](const Breakdown& breakdown) { return std::holds_alternative<ByGrain>(breakdown.by); };
-    if (std::ranges::count_if(call_.breakdowns, is_series) != 1 || (call_.breakdowns.size() > 1 && (call_.top || !call_.having.empty()))) return;
+    if (std::ranges::count_if(call_.breakdowns, is_series) != 1 ||
+        (call_.breakdowns.size() > 1 && (call_.top || !call_.having.empty())))
+      return;
     const auto series = std::ranges::find_if(call_.breakdowns, is_series);
     if (std::ranges::count(call_.breakdowns, series->field, &Breakdown::field) > 1) return;
     std::set<int> days;
@@ -248,7 +287,9 @@ class Evaluator {
       if (period->until) last = std::min(last, period->until->days - 1);
     }
     for (Row row : std::set(groups)) {
-      for (int day = first; day <= last; ++day) row[series - call_.breakdowns.begin()] = bucket_of(day, std::get<ByGrain>(series->by).grain), groups.insert(row);
+      for (int day = first; day <= last; ++day)
+        row[series - call_.breakdowns.begin()] = bucket_of(day, std::get<ByGrain>(series->by).grain),
+                     groups.insert(row);
     }
   }
 
@@ -257,27 +298,36 @@ class Evaluator {
     const std::size_t column = call_.breakdowns.size() + top.measure;
     const auto competes = [&](const Row& other) {
       bool has_label = false;
-      for (std::int64_t i = 0; i < std::ssize(call_.breakdowns); ++i) has_label |= !std::ranges::contains(top.per, i) && !is_null(other[i]);
-      return has_label && !is_null(other[column]) && std::ranges::all_of(top.per, [&](std::int64_t i) { return other[i] == row[i]; });
+      for (std::int64_t i = 0; i < std::ssize(call_.breakdowns); ++i)
+        has_label |= !std::ranges::contains(top.per, i) && !is_null(other[i]);
+      return has_label && !is_null(other[column]) &&
+             std::ranges::all_of(top.per, [&](std::int64_t i) { return other[i] == row[i]; });
     };
     const int better = top.direction == Direction::descending ? 1 : -1;
-    return competes(row) && std::ranges::count_if(all, [&](const Row& other) { return competes(other) && order_of(other[column], row[column]) == better; }) < top.count;
+    return competes(row) && std::ranges::count_if(all, [&](const Row& other) {
+                              return competes(other) && order_of(other[column], row[column]) == better;
+                            }) < top.count;
   }
 
   void sort(Table& rows) const {
     std::vector<Sort> sorts = call_.order;
-    const auto has_own_order = [](const Breakdown& b) { return !std::holds_alternative<ByValue>(b.by) || b.field.id == "lines.quantity"; };
+    const auto has_own_order = [](const Breakdown& b) {
+      return !std::holds_alternative<ByValue>(b.by) || b.field.id == "lines.quantity";
+    };
     if (sorts.empty() && call_.top) {
       for (const std::int64_t per : call_.top->per) sorts.push_back({Target::breakdown, per, Direction::ascending});
       sorts.push_back({Target::measure, call_.top->measure, call_.top->direction});
     }
-    if (sorts.empty() && std::ranges::none_of(call_.breakdowns, has_own_order)) sorts.push_back({Target::measure, 0, Direction::descending});
-    for (std::int64_t i = 0; i < std::ssize(call_.breakdowns); ++i) sorts.push_back({Target::breakdown, i, Direction::ascending});
+    if (sorts.empty() && std::ranges::none_of(call_.breakdowns, has_own_order))
+      sorts.push_back({Target::measure, 0, Direction::descending});
+    for (std::int64_t i = 0; i < std::ssize(call_.breakdowns); ++i)
+      sorts.push_back({Target::breakdown, i, Direction::ascending});
     std::ranges::stable_sort(rows, [&](const Row& a, const Row& b) {
       for (const auto& [target, index, direction] : sorts) {
         const std::size_t column = index + (target == Target::measure ? call_.breakdowns.size() : 0);
         if (is_null(a[column]) != is_null(b[column])) return is_null(b[column]);
-        if (const int order = order_of(a[column], b[column]); order != 0) return order == (direction == Direction::ascending ? -1 : 1);
+        if (const int order = order_of(a[column], b[column]); order != 0)
+          return order == (direction == Direction::ascending ? -1 : 1);
       }
       return false;
     });

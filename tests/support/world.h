@@ -30,7 +30,8 @@ struct World {
   static std::vector<std::vector<Link>> chains(const std::string& from, const std::string& to);
   // The field that a reference means, seen from a table.
   static std::string field_meant(const std::string& table, const plan::FieldRef& ref);
-  static std::optional<std::vector<Link>> chain_for(const std::string& from, const std::string& to, const std::string& via);
+  static std::optional<std::vector<Link>> chain_for(const std::string& from, const std::string& to,
+                                                    const std::string& via);
 };
 
 inline std::string table_of(const std::string& field) { return field.substr(0, field.find('.')); }
