@@ -18,6 +18,7 @@ tidy() {
   [[ -e $stamp ]] && return
   local report
   if ! report=$(clang-tidy --quiet -p build/lint --extra-arg="--gcc-toolchain=$CROSSFOOT_PREFIX" \
+    --extra-arg="-isystem$CROSSFOOT_PREFIX/include" \
     --extra-arg="--sysroot=$(g++ -print-sysroot)" --extra-arg="--target=$(g++ -dumpmachine)" "$file" 2>&1); then
     echo "$report"
     return 1

@@ -1,5 +1,7 @@
 #include "backend/workbench.h"
 
+#include <utility>
+
 #include "backend/duckdb_backend.h"
 #include "backend/watch.h"
 #include "core/text.h"

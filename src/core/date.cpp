@@ -4,6 +4,7 @@
 #include <chrono>
 #include <ctime>
 #include <span>
+#include <utility>
 
 #include "core/text.h"
 

@@ -1,6 +1,7 @@
 #include "gateway/outputs.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "plan/walk.h"
 

@@ -1,6 +1,7 @@
 // The rows of one entity in one SELECT, and how its fields and conditions are written there.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <memory>
 #include <string>

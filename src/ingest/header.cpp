@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <ranges>
+#include <utility>
 
 #include "ingest/date_cell.h"
 #include "ingest/period_heading.h"

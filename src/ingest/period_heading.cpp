@@ -12,13 +12,11 @@ std::optional<int> year_in(std::string_view word) {
 }
 
 std::optional<PeriodHeading> from_words(std::span<const std::string> words) {
-  std::optional<int> year;
-  if (!words.empty() && (year = year_in(words.front()))) {
-    words = words.subspan(1);
-  } else if (!words.empty() && (year = year_in(words.back()))) {
-    words = words.first(words.size() - 1);
-  }
-  if (words.empty()) return year ? std::optional(PeriodHeading{Grain::year, year}) : std::nullopt;
+  if (words.empty()) return std::nullopt;
+  const auto leading = year_in(words.front());
+  const auto year = leading ? leading : year_in(words.back());
+  if (year) words = leading ? words.subspan(1) : words.first(words.size() - 1);
+  if (words.empty()) return PeriodHeading{Grain::year, year};
   if (words.size() == 1 && month_named(words[0])) return PeriodHeading{Grain::month, year, *month_named(words[0])};
   if (words.size() == 1 && year && words[0].size() == 2 && all_digits(words[0]) && words[0] >= "01" &&
       words[0] <= "12") {

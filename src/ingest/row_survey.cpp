@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <ranges>
+#include <utility>
 
 #include "ingest/stray_rows.h"
 #include "ingest/vocabulary.h"

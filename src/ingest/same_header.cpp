@@ -1,6 +1,7 @@
 #include "ingest/same_header.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "core/date.h"
 #include "ingest/readers.h"

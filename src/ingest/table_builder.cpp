@@ -211,7 +211,7 @@ std::string Draft::table() const { return sql::quoted_name(entity.id); }
 std::string spoken_name(std::string_view heading) {
   const Strings words = name_words(heading);
   if (words.empty()) return std::string(heading);
-  const std::string lower = lowercase(heading);
+  std::string lower = lowercase(heading);
   // Keep a spelling that is already speech: "sub-category", "Q1 sales".
   const auto is_speech = [](char c) { return is_lower(c) || is_digit(c) || c == ' ' || c == '-' || !is_ascii(c); };
   const bool has_humps =

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <fstream>
+#include <utility>
 
 namespace crossfoot::ingest {
 namespace {
@@ -16,9 +17,14 @@ namespace fs = std::filesystem;
 constexpr std::size_t block_size = std::size_t{1} << 18;
 constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
 
-// Passes the file's bytes on in blocks that end at a line end where they can. Gives whether it was compressed.
-Result<bool> for_each_block(const fs::path& file, const std::function<bool(std::string_view)>& take) {
-  const std::unique_ptr<gzFile_s, decltype(&gzclose)> stream(gzopen(file.c_str(), "rb"), gzclose);
+// Unpacks the file if it is compressed.
+auto open_bytes(const fs::path& file) {
+  return std::unique_ptr<gzFile_s, decltype(&gzclose)>(gzopen(file.c_str(), "rb"), gzclose);
+}
+
+// Passes the file's bytes on in blocks that end at a line end where they can.
+Result<> for_each_block(const fs::path& file, const std::function<bool(std::string_view)>& take) {
+  const auto stream = open_bytes(file);
   std::string buffer;
   for (bool more = true; more;) {
     const std::size_t kept = buffer.size();
@@ -41,7 +47,7 @@ Result<bool> for_each_block(const fs::path& file, const std::function<bool(std::
     if (end > 0 && !take(std::string_view(buffer).substr(0, end))) break;
     buffer.erase(0, end);
   }
-  return gzdirect(stream.get()) == 0;
+  return {};
 }
 
 struct Scan {
@@ -147,7 +153,8 @@ Result<TextFile> open_text(const fs::path& file, Workspace& workspace) {
   const std::string name = file.filename().string();
   Scan scan{{file}};
   const auto take = [&](std::string_view block) { return scan.take(block); };
-  const bool compressed = TRY(for_each_block(file, take));
+  TRY(for_each_block(file, take));
+  const bool compressed = gzdirect(open_bytes(file).get()) == 0;
   Strings changes;
   std::int64_t nuls = 0;
   if (compressed) changes.emplace_back("Unpacked from gzip.");

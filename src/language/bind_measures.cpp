@@ -172,7 +172,7 @@ Result<plan::Measure> bind_term(Draft& draft, const Term& term, std::optional<Fu
   return plan::Measure{aggregate};
 }
 
-std::int64_t add_measure(Draft& draft, plan::Measure measure) {
+std::int64_t add_measure(Draft& draft, const plan::Measure& measure) {
   auto& all = draft.call.measures;
   if (!std::ranges::contains(all, measure)) all.push_back(measure);
   return std::ranges::find(all, measure) - all.begin();

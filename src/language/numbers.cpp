@@ -52,17 +52,19 @@ std::optional<Item> read_number(Tokens tokens, std::size_t begin) {
   Number number;
   // In "10-20" the hyphen is no minus.
   const bool negative = text_at(tokens, at) == "-" && (!tokens[at].glued || tokens[at - 1].kind == Token::Kind::symbol);
-  if (negative && (++at == tokens.size() || !tokens[at].glued)) return std::nullopt;
+  if (negative) ++at;
+  if (negative && (at == tokens.size() || !tokens[at].glued)) return std::nullopt;
   if (is_currency(text_at(tokens, at))) number.mark = tokens[at++].text;
   const bool bare_fraction = text_at(tokens, at) == "." &&
-                             !(tokens[at].glued && tokens[at - 1].kind != Token::Kind::symbol) &&
+                             (!tokens[at].glued || tokens[at - 1].kind == Token::Kind::symbol) &&
                              all_digits(text_at(tokens, at + 1)) && tokens[at + 1].glued;
   if (bare_fraction) ++at;
   std::optional<Decimal> value = Decimal::parse((bare_fraction ? "0." : "") + std::string(text_at(tokens, at)));
   if (const auto spelt = value ? std::nullopt : read_count(tokens.subspan(at)))
     value = Decimal{spelt->value}, at += spelt->length - 1;
   if (!value) return std::nullopt;
-  if (++at < tokens.size() && power_named(tokens[at]) > 0) value = value->shifted(power_named(tokens[at++]));
+  ++at;
+  if (at < tokens.size() && power_named(tokens[at]) > 0) value = value->shifted(power_named(tokens[at++]));
   if (!value) return std::nullopt;
   const std::string_view after = text_at(tokens, at);
   if (number.mark.empty() && (after == "%" || after == "percent" || is_currency(after)))

@@ -1,6 +1,7 @@
 #include "language/request.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "plan/walk.h"
 

@@ -1,6 +1,7 @@
 #include "plan/columns.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "core/enums.h"
 #include "plan/binding.h"

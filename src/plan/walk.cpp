@@ -1,3 +1,5 @@
+#include <utility>
+
 #include "plan/walk.h"
 
 namespace crossfoot::plan {
