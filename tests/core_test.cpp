@@ -68,8 +68,8 @@ TEST(Json, RefusesDeepNesting) { EXPECT_HAS(parse_json(std::string(100'000, '[')
 
 TEST(PersonalText, IsMaskedByItsForm) {
   EXPECT_EQ(catalog::masked("ask a.b+c@example.org."), "ask [hidden].");
-  for (const char* text :
-       {"+44 20 7946 0958", "(202) 555-0143", "4111 1111 1111 1111", "GB82 WEST 1234 5698 7654 32", "078-05-1120"})
+  for (const char* text : {"+44 20 7946 0958", "(202) 555-0143", "4111 1111 1111 1111", "GB82 WEST 1234 5698 7654 32",
+                           "078-05-1120", "07700 900123"})
     EXPECT_EQ(catalog::masked(text), "[hidden]");
   for (const char* text : {"2025-03-04", "room B-204", "4111 1111 1111 1112", "3 @ 4.50", "AB-2017-126221"})
     EXPECT_EQ(catalog::masked(text), text);

@@ -126,6 +126,50 @@ TEST(Defaults, AStockIsNotSummedOverTimeUnasked) {
   const std::string csv = "city,year,population\nOslo,2020,690\nOslo,2021,700\n";
   EXPECT_EQ(answer(csv, "population by city"), "AMBIGUOUS");
   EXPECT_EQ(answer(csv, "population by city in 2021"), "Oslo 700");
+  EXPECT_EQ(answer(csv, "total population"), "AMBIGUOUS");
+  EXPECT_EQ(answer(csv, "sum of population"), "1390");
+  const std::string monthly = "date,headcount\n2025-01-31,30\n2025-02-28,31\n2025-03-31,33\n";
+  EXPECT_EQ(answer(monthly, "total headcount in 2025"), "AMBIGUOUS");
+  EXPECT_EQ(answer(monthly, "total headcount in March 2025"), "33");
+}
+
+TEST(Defaults, AVerbNamesItsDate) {
+  const std::string csv =
+      "ticket "
+      "id,created_at,close_date,status\n1,2024-12-30,2025-01-02,Closed\n2,2025-01-05,,New\n3,2025-02-01,2025-02-02,"
+      "Reopened\n";
+  EXPECT_EQ(answer(csv, "how many tickets were created in 2025"), "2");
+  for (const char* question : {"how many tickets were closed in 2025", "how many tickets closed by month",
+                               "how many tickets not closed", "how many new tickets"})
+    EXPECT_EQ(answer(csv, question), "AMBIGUOUS") << question;
+  EXPECT_EQ(answer(csv, "how many closed tickets"), "1");
+  EXPECT_EQ(answer(csv, "how many tickets with status new"), "1");
+}
+
+TEST(Defaults, ThingsWithBusyChildrenAreNotDatedByTheirOwnDateUnasked) {
+  const auto session = Sandbox({{"drivers.csv", "driver_id,join_date\n1,2024-01-01\n2,2025-01-01\n"},
+                                {"trips.csv", "driver_id,date,fare\n1,2025-02-01,1\n1,2025-03-01,2\n2,2025-03-01,4\n"}})
+                           .open();
+  const workflow::Turn turn = ask(session, "how many drivers in 2025");
+  EXPECT_EQ(outcome(turn), "AMBIGUOUS");
+  EXPECT_HAS(turn.options.at(0).question, "join date");
+  EXPECT_EQ(answer(session, "fare of 2024 drivers"), "3");
+}
+
+TEST(Defaults, AYearAndAMonthColumnStandForADate) {
+  const std::string csv = "year,month,fare\n2024,Mar,1\n2025,Feb,2\n2025,Mar,4\n";
+  EXPECT_EQ(answer(csv, "fare in March 2025"), "4");
+  EXPECT_EQ(answer(csv, "fare in Q1 2025"), "6");
+  EXPECT_EQ(answer(csv, "fare in March"), "AMBIGUOUS");
+}
+
+TEST(Defaults, WhatDoesNotAddUpIsNotAddedUp) {
+  EXPECT_EQ(answer("port,discount\nOslo,4%\nCork,12%\n", "total discount"), "UNRESOLVED");
+  const std::string lines = "order id,order total,line amount,customer\n1,30,10,A\n1,30,20,A\n2,5,5,B\n";
+  EXPECT_HAS(turn_on(lines, "sum of order total").text(), "would count each order several times");
+  EXPECT_EQ(answer(lines, "total line amount"), "35");
+  EXPECT_EQ(answer(lines, "average line amount per customer"), "UNSUPPORTED");
+  EXPECT_EQ(answer("salary\n60\n60000\n", "how many rows with salary between 50 and 100k"), "1");
 }
 
 TEST(Defaults, TheRowLimitIsNeverHidden) {

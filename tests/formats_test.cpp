@@ -58,6 +58,25 @@ TEST(JsonFiles, OfEveryUsualShapeGiveOneTable) {
   EXPECT_HAS(Sandbox({{"t.json", "[1, 2]"}}).refusal(), "no records");
 }
 
+TEST(JsonFiles, OfADataFrameGiveOneTable) {
+  for (const char* json : {R"({"columns": ["zone", "amount"], "index": [0, 1], "data": [["West", 1.5], ["East", 2]]})",
+                           R"({"a": {"zone": "West", "amount": 1.5}, "b": {"zone": "East", "amount": 2}})"}) {
+    EXPECT_EQ(answer(Sandbox(Files{{"t.json", json}}).open(), "amount by zone"), "East 2; West 1.5") << json;
+  }
+}
+
+TEST(StoredNumbers, HaveOneReadingWhateverTheTextBesideThem) {
+  const Worksheet sheet{"Sheet1",
+                        {texts({"price", "amount"}),
+                         {text_cell("1,50"), number_cell("1.125")},
+                         {text_cell("2,75"), number_cell("2.375")}}};
+  for (const Files& files :
+       {Files{{"t.xlsx", workbook({sheet})}},
+        Files{{"t.json", R"([{"price": "1,50", "amount": 1.125}, {"price": "2,75", "amount": 2.375}])"}}}) {
+    EXPECT_EQ(answer(Sandbox(files).open(), "total amount and total price"), "3.5 4.25");
+  }
+}
+
 TEST(Parquet, KeepsItsTypes) {
   const Sandbox sandbox;
   run_duckdb(sandbox, {"COPY (FROM (VALUES ('2025-03-04', 1.10::DECIMAL(30, 2), 0.1::FLOAT, {'zone': 'West'}, "

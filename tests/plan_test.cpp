@@ -37,7 +37,9 @@ TEST(Digest, IsSharedByParaphrases) {
 }
 
 TEST(Digest, FollowsTheModelAndNotTheRows) {
-  const auto digest = [](const std::string& csv) { return Engine({{"t.csv", csv}}).plan_for("total amount").digest(); };
+  const auto digest = [](const std::string& csv) {
+    return Engine({{"t.csv", csv}}).plan_for("average amount").digest();
+  };
   EXPECT_EQ(digest("amount\n1\n2\n"), digest("amount\n5\n2\n7\n"));
   EXPECT_NE(digest("amount\n1\n2\n"), digest("amount\n1%\n2%\n"));
 }

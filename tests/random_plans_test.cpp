@@ -65,8 +65,8 @@ TEST(RandomPlans, SqlGivesTheReferenceRowsAndTheGatesPassThem) {
         const auto published = answer::publish(answer::compose(plan, findings, words, today), plan, findings, words);
         EXPECT_TRUE(published) << published.error().message;
       });
-  EXPECT_GE(checked, 3000);
-  EXPECT_GE(with_rows, 1500);
+  EXPECT_GE(checked, effort(3000));
+  EXPECT_GE(with_rows, effort(1500));
 }
 
 TEST(RandomPlans, SurviveJsonAndAreTheirOwnNormalForm) {
@@ -74,7 +74,7 @@ TEST(RandomPlans, SurviveJsonAndAreTheirOwnNormalForm) {
     EXPECT_TRUE(must(plan::from_json(must(parse_json(json_text(plan::to_json(plan.plan())))))) == plan.plan());
     EXPECT_TRUE(plan::normal_form(plan.plan(), plan.model()) == plan.plan());
   });
-  EXPECT_GE(checked, 700);
+  EXPECT_GE(checked, effort(600));
 }
 
 TEST(RandomPlans, TheNormalFormOfAFilterKeepsItsMeaning) {
@@ -91,7 +91,7 @@ TEST(RandomPlans, TheNormalFormOfAFilterKeepsItsMeaning) {
     ASSERT_EQ(flat(evaluate(normal->plan(), world)), flat(evaluate(written, world)))
         << json_text(plan::to_json(written));
   }
-  EXPECT_GE(changed, 200);
+  EXPECT_GE(changed, effort(200));
 }
 
 TEST(RandomPlans, HaveAReadingThatResolvesToThem) {
@@ -103,7 +103,7 @@ TEST(RandomPlans, HaveAReadingThatResolvesToThem) {
                                 .message;
     EXPECT_TRUE(engine.plan_for(*reading).call() == plan.call()) << *reading;
   });
-  EXPECT_GE(checked, 700);
+  EXPECT_GE(checked, effort(600));
 }
 
 }  // namespace

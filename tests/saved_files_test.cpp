@@ -45,6 +45,69 @@ TEST(SavedFiles, RowsThatOnlyLookLikeTotalsAreData) {
   EXPECT_EQ(by_zone("zone,amount\nWest,20\nEast,10\n,7\nMid,\n"), "West 20; East 10; - 7; Mid -");
 }
 
+TEST(SavedFiles, AChanceMatchDoesNotMakeATotal) {
+  EXPECT_EQ(total("ticket,qty,amount\nDay,1,50\nWeekend,1,90\nAll Access,2,400\nChild,3,60\n"), "600");
+  EXPECT_EQ(total("ticket,amount\nDay,5\nAll Access,9\nDay,4\nChild,5\nAll Access,23\n"), "46");
+  EXPECT_EQ(total("date,plan,qty,amount\n2025-01-01,Basic,1,10\n2025-01-02,Total,1,45\n2025-01-03,Basic,2,20\n"),
+            "AMBIGUOUS");
+  EXPECT_EQ(total("date,payee,note,amount\n2025-01-01,Shop,x,10\n2025-01-03,TOTAL,,41\n2025-01-04,Cafe,y,3\n"),
+            "AMBIGUOUS");
+  EXPECT_EQ(total("who,amount\nAnn,10\nBob,12\n\nMax,7\n"), "AMBIGUOUS");
+}
+
+TEST(SavedFiles, TotalsUnderOtherNamesAreNeverCountedUnasked) {
+  for (const char* label : {"Grand Total (3 records)", "Total(USD)", "2025 Total Sales"})
+    EXPECT_EQ(total(fmt("zone,amount\nN,100\nS,255\nE,30\n{},385\n", label)), "385") << label;
+  EXPECT_EQ(total("date,item,amount\n2025-01-01,a,15\n2025-01-02,b,20\n,,35\n2025-01-08,a,20\n2025-01-09,b,30\n,,50\n"),
+            "85");
+  EXPECT_EQ(total("date,item,amount\n2025-01-01,a,15.25\n2025-01-02,b,20\nTRAILER,2,35.25\n"), "35.25");
+  EXPECT_EQ(total("month,amount\nJan,101\nFeb,12\nMar,14\nQ1,127\nApr,1\nYTD,128\n"), "128");
+  for (const char* csv :
+       {"area,amount\nThe country,600\nA,100\nB,200\nC,300\n",
+        "date,item,amount\n2025-01-01,a,20\n2025-01-02,b,30\n2025-01-03,c,1\n,Subtotal,51\n,VAT,10\n,Total due,61\n",
+        "date,item,amount\n2025-01-01,Opening balance,1000\n2025-01-02,b,80\n2025-01-03,c,5\n"}) {
+    EXPECT_EQ(total(csv), "AMBIGUOUS") << csv;
+  }
+  EXPECT_HAS(join(ask(Sandbox(Files{{"t.csv", "zone,amount\nN,1\nS,2\nTotal,3\n"}}).open(), "total amount")
+                      .planned()
+                      ->assumptions,
+                  ""),
+             "1 total row left out (line 4)");
+}
+
+TEST(SavedFiles, LabelsWrittenOncePerGroup) {
+  EXPECT_EQ(
+      by_zone("zone,item,amount\nEast,A,10\n,B,20\nEast Total,,30\nWest,A,5\n,B,7\nWest Total,,12\nGrand Total,,42\n"),
+      "East 30; West 12");
+  const Sandbox sandbox(Files{{"t.csv", "zone,item,amount\nEast,A,10\n,B,20\n,C,1\nWest,A,5\n,B,7\n"}});
+  EXPECT_EQ(answer(sandbox.open(), "amount by zone"), "AMBIGUOUS");
+  EXPECT_EQ(answer(sandbox.open(), "total amount"), "43");
+  EXPECT_EQ(answer(sandbox.open({{"blanks", "same-as-above"}}), "amount by zone"), "East 31; West 12");
+}
+
+TEST(SavedFiles, WhatOnlyLooksLikeAMonthStaysText) {
+  EXPECT_EQ(answer("year,amount\n2009-10,1\n2010-11,2\n", "amount by year"), "2010-11 2; 2009-10 1");
+  EXPECT_EQ(answer("date,amount\nJan-15,1\nJan-16,2\nJan-17,2\nFeb-01,4\n", "amount in 2016"), "UNRESOLVED");
+}
+
+TEST(SavedFiles, OutputOfOtherPrograms) {
+  EXPECT_EQ(by_zone("\"zone\"\t\"amount\"\n\"1\"\t\"West\"\t20\n\"2\"\t\"East\"\t10\n"), "West 20; East 10");
+  EXPECT_EQ(by_zone("zone|amount\n----|------\nWest|20\nEast|10\n"), "West 20; East 10");
+}
+
+TEST(SavedFiles, OneFileOfAFolderDoesNotSpeakForAnother) {
+  EXPECT_EQ(
+      answer(
+          Sandbox({{"us.csv", "item,amount\na,1.250\nb,2.500\n"}, {"de.csv", "item;amount\na;1,50\nb;2,25\n"}}).open(),
+          "total amount"),
+      "AMBIGUOUS");
+  EXPECT_HAS(Sandbox({{"jan.csv", "item,amount\na,1\n"},
+                      {"feb.csv", "item,amount\nb,2\n"},
+                      {"all.csv", "item,amount\na,1\nb,2\n"}})
+                 .refusal(),
+             "all.csv holds the rows of the other files");
+}
+
 TEST(SavedFiles, ATotalThatDoesNotAddUpIsAskedAbout) {
   const Sandbox sandbox(Files{{"oil.csv", "company,amount\nShell,20\nEni,10\nTotal,14\n"}});
   EXPECT_HAS(ask(sandbox.open(), "total amount").text(), "line 4");
@@ -216,7 +279,7 @@ TEST(SavedFiles, TypesComeFromEveryRow) {
   EXPECT_EQ(total(start + "13/01/2025,West,7,0.4,\n"), "40000.4");
   EXPECT_EQ(total(start + "13/01/2025,West,7,12345678901234.5,\n"), "1.234567894e+13");
   EXPECT_EQ(total(start + "Total,,,40000,\n"), "40000");
-  EXPECT_EQ(total(start + ",,,40000,\n"), "AMBIGUOUS");
+  EXPECT_EQ(total(start + ",,,40000,\n"), "40000");
   EXPECT_EQ(total(start + "13/01/2025,West,7,2\n"), "40002");
   EXPECT_EQ(by_zone(start + "13/01/2025, West,7,1,\n"), "West 40001");
   EXPECT_EQ(answer(start + "13/01/2025,West,007,1,\n", "amount by code"), "7 40000; 007 1");

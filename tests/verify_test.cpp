@@ -99,7 +99,8 @@ TEST(Verify, CarriesSettingsButNeverThePermissionToSeeNames) {
 
 TEST(Verify, RefusesWhatIsNoReceipt) {
   const Sandbox sandbox(Files{{"trips.csv", trips}});
-  for (const char* text : {"", "[]", "{}", R"({"status": "answered"})", R"({"status": "declined"})"}) {
+  for (const char* text :
+       {"", "[]", "{}", R"({"status": "answered"})", R"({"status": "declined"})", R"({"text": "9", "text": "1"})"}) {
     EXPECT_EQ(tools::verify(text, sandbox.options(), {}).error().code, ErrorCode::bad_input) << text;
   }
 }

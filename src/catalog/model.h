@@ -66,6 +66,7 @@ struct Field {
   Personal personal = Personal::no;
   bool hidden = false;  // made by ingest, to join on
   Unit unit = Unit::none;
+  std::string repeated_for;  // "order", for an amount that stands on each of its lines
   std::string currency_sign;
   std::string currency_field;  // set where amounts are in several currencies
 

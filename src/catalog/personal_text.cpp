@@ -50,6 +50,8 @@ std::size_t number_length(std::string_view text) {
     if (is_digit(c)) digits += std::exchange(c, '9');
   }
   const bool phone = (shape.starts_with("+9") && digits.size() >= 9 && digits.size() <= 15) ||
+                     (digits.starts_with('0') && digits.size() == 11 && shape.starts_with("999") &&
+                      shape.contains(' ') && !shape.contains('.')) ||
                      shape == "999-999-9999" || shape == "999.999.9999" || shape == "(999) 999-9999" ||
                      shape == "(999)999-9999";
   const bool card = digits.size() >= 15 && digits.size() <= 16 && digits[0] >= '3' && digits[0] <= '6' &&

@@ -64,9 +64,10 @@ std::string view_turn(const workflow::Turn& turn, bool show_sql) {
 }
 
 std::string view_verification(const tools::Verification& verification) {
-  if (verification.problems.empty())
-    return wrapped(fmt("Verified: {}. The plan, the SQL, every cell and every claim came out the same on this data.",
-                       verification.reading));
+  constexpr std::string_view compared =
+      "The plan, the SQL, every cell and every claim came out the same on this data. Assumptions and options are not "
+      "compared.";
+  if (verification.problems.empty()) return wrapped(fmt("Verified: {}. {}", verification.reading, compared));
   std::string text = "Not verified.\n";
   for (const std::string& problem : verification.problems) text += wrapped(problem, "    ", "  - ");
   return text;

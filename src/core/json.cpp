@@ -2,6 +2,7 @@
 
 #include <limits>
 #include <nlohmann/json.hpp>
+#include <set>
 
 #include "core/text.h"
 #include "core/trees.h"
@@ -10,12 +11,18 @@ namespace crossfoot {
 
 Result<Json> parse_json(std::string_view text) {
   static constexpr int max_depth = 400;
-  const auto limit_depth = [](int depth, Json::parse_event_t, Json&) {
+  // With a key given twice, two readers could see two documents.
+  std::vector<std::set<std::string>> keys;
+  const auto inspect = [&](int depth, Json::parse_event_t event, Json& parsed) {
+    if (event == Json::parse_event_t::object_start) keys.emplace_back();
+    if (event == Json::parse_event_t::object_end) keys.pop_back();
+    if (event == Json::parse_event_t::key && !keys.back().insert(parsed.get<std::string>()).second)
+      throw std::invalid_argument("a key is given twice");
     if (depth > max_depth) throw std::length_error(fmt("nested more than {} deep", max_depth));
     return true;
   };
   try {
-    return Json::parse(text, limit_depth);
+    return Json::parse(text, inspect);
   } catch (const std::exception& error) {
     const std::string_view reason = error.what();
     const std::size_t tag_end = reason.find("] ");

@@ -12,7 +12,7 @@ namespace crossfoot {
 
 using Json = nlohmann::ordered_json;
 
-// Refuses text nested more deeply than anything that Crossfoot writes.
+// Refuses a repeated key, and text nested more deeply than anything that Crossfoot writes.
 Result<Json> parse_json(std::string_view text);
 // Invalid UTF-8 is replaced. An indent of -1 gives one line.
 std::string json_text(const Json& json, int indent = -1);

@@ -156,6 +156,9 @@ ColumnFormat decide_format(const ColumnTally& tally, std::string_view heading, c
   const bool has_one_unit = tally.units.size() + (tally.currencies.empty() ? 0 : 1) <= 1;
   if (tally.filled > 0 && tally.booleans == tally.filled) {
     format.type = Type::boolean;
+  } else if ((tally.year_spans > 1 && tally.year_spans == tally.dates()) ||
+             tally.short_years.size() > tally.short_year_months.size()) {
+    format.changes.emplace_back("kept as text, because its values may be spans of years, or days with no year");
   } else if (are_few(tally.not_dates.count - tally.sheet_errors, tally.dates()) &&
              (!name.names_identifier() || name.has("dated"))) {
     decide_date(tally, heading, chosen ? chosen : convention_of(tally.date_order, neighbours.date_order), format);

@@ -49,6 +49,12 @@ void ColumnTally::add_number(const NumberCell& number, std::string_view cell, Pl
   }
 }
 
+void ColumnTally::add_month(Civil month, std::string_view cell) {
+  ++whole_months;
+  year_spans += is_digit(cell[3]) && (month.year + 1) % 100 == month.month ? 1 : 0;
+  if (cell.size() == 6 && !is_digit(cell[0])) short_years.insert(month.year), short_year_months.insert(month.month);
+}
+
 void ColumnTally::add(std::string_view cell, Place place) {
   if (const std::string_view bare = trim(cell); bare.size() != cell.size()) cell = bare, ++padded;
   if (cell.empty()) return;
@@ -64,7 +70,7 @@ void ColumnTally::add(std::string_view cell, Place place) {
     date_order.add(date->readings, place, cell);
     has_clock |= date->readings.under({}).micros % micros_per_day != 0;
     has_offset |= date->has_offset;
-    whole_months += date->whole_month ? 1 : 0;
+    if (date->whole_month) add_month(date->readings.under({}).date().civil(), cell);
     return;
   }
   not_dates.add(place, cell);

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <map>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -63,6 +64,9 @@ struct ColumnTally {
   Examples not_dates;
   ConventionVotes date_order;
   std::int64_t whole_months = 0;
+  std::int64_t year_spans = 0;  // "2009-10", which is also a month
+  std::set<int> short_years;    // of "Jan-15", which may be a day with no year
+  std::set<int> short_year_months;
   bool has_clock = false;
   bool has_offset = false;
 
@@ -73,6 +77,7 @@ struct ColumnTally {
   [[nodiscard]] std::int64_t dates() const { return filled - not_dates.count; }
 
  private:
+  void add_month(Civil month, std::string_view cell);
   void add_number(const NumberCell& number, std::string_view cell, Place place);
 };
 

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "ingest/column_format.h"
-#include "ingest/stray_rows.h"
+#include "ingest/row_sorter.h"
 
 namespace crossfoot::ingest {
 

@@ -6,6 +6,7 @@
 #include "ingest/readers.h"
 #include "ingest/row_survey.h"
 #include "ingest/text_file.h"
+#include "ingest/vocabulary.h"
 
 namespace crossfoot::ingest {
 namespace {
@@ -93,13 +94,22 @@ Result<Head> read_head(backend::Workbench& bench, const TextFile& text, const st
   return head;
 }
 
+// R writes each row's number before its cells, and no heading for it.
+bool has_row_names(const std::vector<HeadRow>& rows) {
+  for (std::size_t i = 1; i < rows.size(); ++i) {
+    if (rows[i].cells.size() != rows[0].cells.size() + 1 || rows[i].cells[0] != std::to_string(i)) return false;
+  }
+  return rows.size() > 2 && rows[0].cells.size() > 1 && !rows[0].cells[0].empty() &&
+         !Name(rows[0].cells[0]).names_identifier();
+}
+
 }  // namespace
 
 RawTables read_delimited(const std::filesystem::path& file, Workspace& workspace) {
   const std::string origin = file.filename().string();
   const auto text = std::make_shared<const TextFile>(TRY(open_text(file, workspace)));
   Dialect dialect{choose_separator(text->head)};
-  const auto records = first_records(text->head, dialect.separator);
+  auto records = first_records(text->head, dialect.separator);
   const std::size_t widest = 1 + std::ranges::max(records, {}, &Record::separators).separators;
   if (widest > max_columns)
     return fail(ErrorCode::bad_input, fmt("{} has more than {}.", origin, counted(max_columns, "column")));
@@ -121,6 +131,8 @@ RawTables read_delimited(const std::filesystem::path& file, Workspace& workspace
                                                              : "is empty: it has separators but no values"));
   }
 
+  if (has_row_names(head->rows))
+    head->rows.front().cells.insert(head->rows.front().cells.begin(), "row number"), ++records.front().separators;
   const Header header = find_header(head->rows, "line");
   const std::size_t width =
       header.columns.empty() || header.main_row >= records.size() ? widest : records[header.main_row].separators + 1;
@@ -146,6 +158,7 @@ RawTables read_delimited(const std::filesystem::path& file, Workspace& workspace
        .header_lines = header_lines,
        .titles = header.titles,
        .lines = text->lines,
+       .is_comma_separated = dialect.separator == ',',
        .counted_in = "line",
        .number_of = [text](std::int64_t nth) { return text->line_number(nth); }});
   return std::vector{std::move(table)};

@@ -214,9 +214,18 @@ std::vector<RawColumn> columns_to_width(const Header& header, const std::vector<
   std::vector<RawColumn> columns = header.columns;
   columns.resize(std::max(width, columns.size()));
   for (std::size_t i = 0; i < columns.size(); ++i) {
-    const Kind kind = usual_kind(std::span(rows).subspan(header.rows), i);
+    const auto body = std::span(rows).subspan(header.rows);
+    const Kind kind = usual_kind(body, i);
     columns[i].holds_labels = kind == Kind::text || kind == Kind::date ||
                               (kind == Kind::number && Name(columns[i].heading).names_identifier());
+    const auto mostly = [&](const auto& test) {
+      return 2 * std::ranges::count_if(body, [&](const HeadRow& row) { return test(cell_at(row, i)); }) >=
+             std::ssize(body);
+    };
+    columns[i].holds_dates = kind == Kind::date;
+    columns[i].holds_months =
+        kind == Kind::text && mostly([](std::string_view cell) { return month_named(cell).has_value(); });
+    columns[i].is_usually_filled = mostly([](std::string_view cell) { return !cell.empty(); });
     columns[i].unnamed = columns[i].heading.empty();
     if (columns[i].unnamed) columns[i].heading = fmt("column {}", i + 1);
   }

@@ -31,7 +31,13 @@ void add_columns(const Json& structure, const std::string& pointer, const std::s
       continue;
     }
     table.columns.push_back({heading});
-    table.parts.front().cells.push_back(fmt("json_extract_string(j, {})", quoted_text(pointer_to(pointer, key))));
+    const std::string path = quoted_text(pointer_to(pointer, key));
+    // As beyond_doubt does; only a JSON number ends in a digit with no quote after it.
+    table.parts.front().cells.push_back(
+        value != "DOUBLE" && value != "JSON"
+            ? fmt("json_extract_string(j, {})", path)
+            : fmt(R"(regexp_replace(json_extract(j, {})::VARCHAR, '^(-?\d+\.\d{{3}})$', '"\10"')::JSON ->> '$')",
+                  path));
   }
 }
 
@@ -66,6 +72,15 @@ bool is_by_column(const Json& structure) {
   return structure.is_object() && !structure.empty() && std::ranges::all_of(structure, is_column);
 }
 
+// {"a": {"amount": 1}, "b": {"amount": 2}}
+bool is_by_key(const Json& structure) {
+  const auto is_like_the_first = [&](const Json& value) {
+    return value.is_object() && !value.empty() && value.size() == structure.front().size() &&
+           value.contains(structure.front().begin().key());
+  };
+  return structure.is_object() && structure.size() > 1 && std::ranges::all_of(structure, is_like_the_first);
+}
+
 std::string records_from_columns(const Json& structure, const std::string& document) {
   Strings lists;
   Strings members;
@@ -97,6 +112,17 @@ RawTables read_tables(const std::filesystem::path& file, Workspace& workspace) {
   const Json structure = TRY(structure_of(workspace.bench, values));
   if (is_by_column(structure))
     return std::vector{TRY(table_of_records(workspace.bench, blank, origin, records_from_columns(structure, values)))};
+  if (is_by_key(structure)) {
+    return std::vector{TRY(table_of_records(
+        workspace.bench, blank, origin,
+        fmt("(SELECT json_merge_patch(json_object('key', e.key), e.value) AS j FROM {}, json_each(j) AS e)", values)))};
+  }
+  if (structure.contains("columns") && structure.contains("data") && structure["data"].is_array() &&
+      !structure["data"].empty() && structure["data"].front().is_array()) {
+    return std::vector{TRY(table_of_records(
+        workspace.bench, blank, origin,
+        fmt("(SELECT to_json(map((j->'columns')::VARCHAR[], unnest((j->'data')::JSON[][]))) AS j FROM {})", values)))};
+  }
   std::vector<std::pair<std::string, std::string>> lists;
   if (structure.is_object()) find_lists(structure, "", lists);
   if (lists.empty()) return std::vector{TRY(table_of_records(workspace.bench, blank, origin, values))};

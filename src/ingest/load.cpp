@@ -11,6 +11,7 @@
 #include "ingest/joins.h"
 #include "ingest/period_columns.h"
 #include "ingest/profile.h"
+#include "ingest/repeats.h"
 #include "ingest/roles.h"
 #include "ingest/same_header.h"
 #include "ingest/source_files.h"
@@ -93,6 +94,7 @@ Result<std::vector<Draft>> build_tables(const std::vector<RawTable>& tables, Wor
     Draft& draft = drafts.emplace_back(TRY(build_table(raw, unused_id(raw.name, drafts), workspace)));
     if (draft.entity.id != slug(raw.name, "table")) draft.entity.name = spoken_name(draft.entity.id);
     if (raw.in_database) continue;
+    if (raw.laid_out_by_hand) TRY(fill_down_labels(draft, workspace));
     if (auto tall = TRY(turn_period_columns(draft, unused_id(draft.entity.id + " figures", drafts), workspace)))
       drafts.push_back(std::move(*tall));
   }
@@ -103,6 +105,7 @@ Result<std::vector<Draft>> build_tables(const std::vector<RawTable>& tables, Wor
   for (Draft& draft : drafts) {
     TRY(profile(draft, workspace));
     assign_roles(draft);
+    TRY(mark_repeated_amounts(draft, workspace.bench));
   }
   return drafts;
 }

@@ -157,6 +157,11 @@ std::optional<NumberCell> read_dressed(std::string_view cell) {
 
 }  // namespace
 
+std::string beyond_doubt(std::string number) {
+  if (number.size() > 4 && number[number.size() - 4] == '.' && !number.contains('e')) number += '0';
+  return number;
+}
+
 std::optional<NumberCell> read_number(std::string_view cell) {
   if (cell.empty()) return std::nullopt;
   if (auto plain = read_plain(cell)) return plain;

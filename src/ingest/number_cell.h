@@ -3,6 +3,7 @@
 
 #include <array>
 #include <optional>
+#include <string>
 #include <string_view>
 
 #include "core/decimal.h"
@@ -74,6 +75,9 @@ inline bool read_plain_number(std::string_view cell, char decimal_mark, PlainNum
   number = {negative ? -units : units, scale, static_cast<int>(point) + scale};
   return cell.front() != '0' || point == 1;
 }
+
+// A number that its source stores as one, written so that no decimal comma can be read into it: 1.125 as "1.1250".
+std::string beyond_doubt(std::string number);
 
 // The cell must be trimmed.
 std::optional<NumberCell> read_number(std::string_view cell);

@@ -24,6 +24,7 @@ struct Part {
   std::int64_t header_lines = 0;
   Strings titles;                     // the text of the rows above the header
   std::optional<std::int64_t> lines;  // that are not empty, in a text file; the rows read must account for them all
+  bool is_comma_separated = false;
   std::string_view counted_in = "row";
   std::function<std::int64_t(std::int64_t)> number_of = std::identity();  // the Nth of those lines, or else the Nth row
 };
@@ -33,7 +34,10 @@ struct RawColumn {
   Strings aliases;
   std::string unit;  // from a row of units
   bool unnamed = false;
-  bool holds_labels = false;            // by the first rows
+  bool holds_labels = false;  // these four by the first rows; dates are labels too
+  bool holds_dates = false;
+  bool holds_months = false;
+  bool is_usually_filled = false;
   std::optional<catalog::Type> stored;  // where the source has types; empty for text
 };
 

@@ -5,7 +5,7 @@
 #include <ranges>
 #include <utility>
 
-#include "ingest/stray_rows.h"
+#include "ingest/row_judge.h"
 #include "ingest/vocabulary.h"
 
 namespace crossfoot::ingest {
@@ -38,7 +38,11 @@ class PartSurveyor {
     lines_read_ += lines;
     if (position_ <= part_.header_rows) return true;
 
-    const RowKind kind = table_.laid_out_by_hand ? sorter_.kind_of(cells) : RowKind::data;
+    RowKind kind = table_.laid_out_by_hand ? sorter_.kind_of(cells) : RowKind::data;
+    // Under a total or a heading, a row that does not start as data rows do may belong with it.
+    const bool follows_held = !held_.empty() && held_.back().data_rows_before == data_rows_ && data_rows_ > 0;
+    if (kind == RowKind::data && follows_held && trim(cells[0]).empty() && table_.columns[0].is_usually_filled)
+      kind = RowKind::unlabelled;
     survey_.regular &= kind == RowKind::data;
     gap_since_data_ |= follows_gap;
     if (kind == RowKind::blank || kind == RowKind::header) {
@@ -48,12 +52,21 @@ class PartSurveyor {
                data_rows_ > 0 && reads_as_header(cells)) {
       return refuse(place_, "starts a second table. Put each table in a file or sheet of its own");
     } else if (kind == RowKind::total || (kind != RowKind::data && held_.size() < max_held_rows)) {
-      held_.push_back(
-          {kind, {cells.begin(), cells.end()}, above_, follows_gap, place_, position_, data_rows_, sums_of_part()});
+      held_.push_back({kind,
+                       {cells.begin(), cells.end()},
+                       last_.cells,
+                       follows_gap,
+                       place_,
+                       position_,
+                       data_rows_,
+                       sums_of_part()});
     } else {
       ++data_rows_;
-      if (table_.laid_out_by_hand)
-        above_.assign(cells.begin(), cells.begin() + std::min<std::ptrdiff_t>(std::ssize(cells), 3));
+      if (table_.laid_out_by_hand) {
+        last_.cells.assign(cells.begin(), cells.end());
+        last_.place = place_, last_.position = position_;
+        if (data_rows_ == 1) first_ = last_;
+      }
       return tally(cells, place_);
     }
     return true;
@@ -77,7 +90,21 @@ class PartSurveyor {
         leave_out(row.position, row.place, verdict == Verdict::footer ? "footer row" : "total row");
       }
     }
+    for (const HeldRow* edge : {&first_, &last_}) {
+      if (!held_.empty() || edge->cells.empty() || !sums_up_the_rest(edge->cells, sums_of_part(), data_rows_, table_))
+        continue;
+      unsure.add(edge->place, "");
+      if (!keeps_unsure) leave_out(edge->position, edge->place, "total row");
+      break;
+    }
     return unsure;
+  }
+
+  // The number of plain rows, then the sum of each column.
+  [[nodiscard]] std::vector<double> signature() const {
+    std::vector<double> figures{static_cast<double>(data_rows_)};
+    for (const auto& ways : sums_of_part()) figures.push_back(ways[0]);
+    return figures;
   }
 
   [[nodiscard]] const std::optional<Error>& refusal() const { return refusal_; }
@@ -120,7 +147,13 @@ class PartSurveyor {
 
   bool tally(backend::Cells cells, Place place) {
     const std::size_t width = table_.columns.size();
-    for (std::size_t i = 0; i < width; ++i) survey_.tallies[i].add(cells[i], place);
+    for (std::size_t i = 0; i < width; ++i) {
+      ConventionVotes& votes = survey_.tallies[i].decimal_mark;
+      const std::int64_t two_way = votes.two_way.count;
+      survey_.tallies[i].add(cells[i], place);
+      // A decimal comma in one file of a folder does not speak for another that is separated by commas.
+      if (part_.is_comma_separated && table_.may_use_decimal_comma) votes.only[0] += votes.two_way.count - two_way;
+    }
     const auto extra =
         std::ranges::find_if(cells.subspan(width), [](std::string_view cell) { return !trim(cell).empty(); });
     if (extra == cells.end()) return true;
@@ -148,7 +181,8 @@ class PartSurveyor {
   std::int64_t data_rows_ = 0;
   bool after_blank_ = false;
   bool gap_since_data_ = false;
-  Strings above_;
+  HeldRow first_{};  // of the plain data rows
+  HeldRow last_{};
   std::vector<HeldRow> held_;
   std::optional<Error> refusal_;
 };
@@ -166,6 +200,22 @@ std::string text_cells(const RawTable& table, const Part& part) {
     if (table.columns[i].stored) cells[i] = "NULL::VARCHAR";
   }
   return join(cells, ", ");
+}
+
+Result<> check_no_part_repeats_the_rest(const RawTable& table, const std::vector<std::vector<double>>& signatures) {
+  for (std::size_t part = 0; part < signatures.size() && signatures.size() > 2; ++part) {
+    bool is_their_sum = std::ranges::count(signatures[part], 0.0) + 1 < std::ssize(signatures[part]);
+    for (std::size_t i = 0; i < signatures[part].size(); ++i) {
+      double all = 0;
+      for (const auto& other : signatures) all += other[i];
+      is_their_sum &= agree(all, 2 * signatures[part][i]);
+    }
+    if (is_their_sum)
+      return fail(ErrorCode::bad_input,
+                  fmt("{} holds the rows of the other files over again. Ask it alone, or move it out of the folder.",
+                      table.parts[part].origin));
+  }
+  return {};
 }
 
 const catalog::OpenChoice totals_choice{
@@ -202,6 +252,7 @@ Result<Survey> survey_rows(const RawTable& table, const std::string& entity, std
   const auto choice = TRY(workspace.chosen(entity, totals_choice));
   Findings findings;
   Examples unsure;
+  std::vector<std::vector<double>> signatures;
   std::int64_t rows = 0;
   for (std::size_t i = 0; i < table.parts.size() && survey.complete; ++i) {
     const Part& part = table.parts[i];
@@ -216,7 +267,9 @@ Result<Survey> survey_rows(const RawTable& table, const std::string& entity, std
     if (!read) return std::unexpected(unreadable(part.origin, read.error()));
     if (surveyor.refusal()) return std::unexpected(*surveyor.refusal());
     if (survey.complete) unsure.add(TRY(surveyor.finish(choice == 1)));
+    signatures.push_back(surveyor.signature());
   }
+  if (survey.complete) TRY(check_no_part_repeats_the_rest(table, signatures));
   if (unsure.count == 0) workspace.model.settings = settings_before;
   if (unsure.count > 0 && !choice) {
     survey.open = totals_choice;
@@ -226,6 +279,10 @@ Result<Survey> survey_rows(const RawTable& table, const std::string& entity, std
   }
   for (const auto& [what, examples] : findings)
     survey.changes.push_back(fmt("Left out {} ({}).", counted(examples.count, what), places_of(table, examples)));
+  if (const auto totals = findings.find("total row"); totals != findings.end()) {
+    survey.total_rows = totals->second.count;
+    survey.caveat = fmt("{} left out ({})", counted(survey.total_rows, "total row"), places_of(table, totals->second));
+  }
   return survey;
 }
 

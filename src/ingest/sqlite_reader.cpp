@@ -1,6 +1,7 @@
 // SQLite lets any column hold any type, so its values are taken as text and typed like the cells of a file.
 #include <sqlite3.h>
 
+#include "ingest/number_cell.h"
 #include "ingest/readers.h"
 #include "sql/render.h"
 
@@ -33,7 +34,7 @@ class SqliteFile {
  private:
   static std::string text_of(sqlite3_stmt* statement, int column) {
     const int type = sqlite3_column_type(statement, column);
-    if (type == SQLITE_FLOAT) return fmt("{}", sqlite3_column_double(statement, column));
+    if (type == SQLITE_FLOAT) return beyond_doubt(fmt("{}", sqlite3_column_double(statement, column)));
     if (type == SQLITE_NULL) return "";
     if (type == SQLITE_BLOB)
       return hexadecimal({static_cast<const char*>(sqlite3_column_blob(statement, column)),

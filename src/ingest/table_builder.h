@@ -18,6 +18,7 @@ struct Draft {
   Strings titles;
   std::string primary_key;  // a heading
   std::vector<DeclaredJoin> joins;
+  std::int64_t subtotals = 0;  // rows that were left out as totals
 
   // With a column name that no other field has.
   catalog::Field& add_field(std::string heading, catalog::Type type);

@@ -197,9 +197,9 @@ class Workbook {
       return fmt("{:02}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60);
     }
     // A spreadsheet keeps 15 digits; any after them are noise from binary fractions.
-    if (style.kind == Style::Kind::percent) return fmt("{:.15g}%", number * 100);
-    return style.currency +
-           fmt("{:0>{}}", fmt("{:.15g}", number), number < 0 ? 1 : std::max<std::size_t>(style.code_width, 1));
+    if (style.kind == Style::Kind::percent) return beyond_doubt(fmt("{:.15g}", number * 100)) + "%";
+    return style.currency + fmt("{:0>{}}", beyond_doubt(fmt("{:.15g}", number)),
+                                number < 0 ? 1 : std::max<std::size_t>(style.code_width, 1));
   }
 
   [[nodiscard]] Result<std::string> cell_text(xml_node cell) const {

@@ -29,10 +29,47 @@ std::set<std::string> named_dates(const Draft& draft) {
   return named;
 }
 
-Result<Condition> in_years(const plan::InPeriod& period, const Field& field) {
+bool has_busier_children(const catalog::Model& model, const std::string& id) {
+  const catalog::Entity& entity = model.entity(id);
+  return !entity.event_time.empty() && !entity.dates_children &&
+         std::ranges::any_of(model.entities, [&](const catalog::Entity& child) {
+           return &child != &entity && !child.event_time.empty() && child.rows > entity.rows &&
+                  catalog::reaches(model, child.id, id);
+         });
+}
+
+// The column that says which month of a table's year a row is in.
+const Field* month_field(const catalog::Model& model, const Field& year) {
+  const auto fields = model.fields_of(year.entity);
+  const auto found = std::ranges::find_if(fields, [](const Field* field) {
+    return field->label_order.empty() ? field->name == "month" && as_double(field->max) <= 12.0 && field->is_number()
+                                      : month_named(field->label_order.front()).has_value();
+  });
+  return found == fields.end() ? nullptr : *found;
+}
+
+// Whole months within one year, for a table with a year and a month in place of a date.
+std::optional<Condition> in_months(const plan::InPeriod& period, const Field* month) {
+  const auto is_first = [](std::optional<Date> bound) { return bound && bound->civil().day == 1; };
+  if (month == nullptr || !is_first(period.from) || !is_first(period.until) ||
+      period.until > period.from->start_of(Grain::year).plus(1, Grain::year))
+    return std::nullopt;
+  plan::InSet months{{month->id}};
+  for (Date first = *period.from; first < period.until; first = first.plus(1, Grain::month)) {
+    if (month->is_number()) months.values.push_back(whole(first.civil().month));
+    std::ranges::copy_if(month->labels, std::back_inserter(months.values),
+                         [&](const std::string& label) { return month_named(label) == first.civil().month; });
+  }
+  if (months.values.empty()) return std::nullopt;
+  return plan::all_of({plan::InSet{period.field, {whole(period.from->civil().year)}}}, {months});
+}
+
+Result<Condition> in_years(const plan::InPeriod& period, const Field& field, const Field* month) {
   const auto is_new_year = [](std::optional<Date> bound) { return !bound || bound->start_of(Grain::year) == *bound; };
-  if (!is_new_year(period.from) || !is_new_year(period.until))
+  if (!is_new_year(period.from) || !is_new_year(period.until)) {
+    if (auto months = as_double(field.max) > 1000.0 ? in_months(period, month) : std::nullopt) return *months;
     return fail(ErrorCode::wrong_type, fmt("\"{}\" holds whole years, which cannot be divided.", field.name));
+  }
   if (as_double(field.max) < 1000.0)
     return fail(ErrorCode::wrong_type, fmt("\"{0}\" does not hold years in full. Give them as it does: {0} is {1}.",
                                            field.name, to_text(field.max)));
@@ -48,7 +85,8 @@ Result<Condition> in_years(const plan::InPeriod& period, const Field& field) {
 Result<Condition> dated(Draft& draft, plan::InPeriod period, const Strings& entities, bool year_guessed) {
   if (period.field.id == plan::event_time_id) period.field = TRY(unnamed_time(draft, entities));
   const Field* field = draft.model().find_field(period.field.id);
-  if (field != nullptr && field->is_year()) return in_years(period, *field);
+  if (field != nullptr && field->is_year())
+    return year_guessed ? misreading() : in_years(period, *field, month_field(draft.model(), *field));
   if (field == nullptr) field = catalog::event_time(draft.model(), entities.front());
   if (year_guessed && !field->open) {
     // A year is a rival only if the data reaches the month in it.
@@ -134,6 +172,28 @@ bool contradicts(const Condition& a, const Condition& b) {
          (first->from && first->until && second->from && second->until);
 }
 
+// "In March" or "by month", of a table with several years, takes all their Marches together.
+void note_pooled_years(Draft& draft, bool says_where) {
+  const auto is_grouped = [&](const Field* field) {
+    return std::ranges::contains(draft.call.breakdowns, plan::Breakdown{{field->id}});
+  };
+  const auto is_tested = [&](const Field* field) {
+    bool found = false;
+    plan::for_each_test(draft.call.where, [&](const Condition& test) {
+      found |= plan::tested_field(test) != nullptr && plan::tested_field(test)->id == field->id;
+    });
+    return found;
+  };
+  for (const Field* year : draft.model().fields_of(draft.entities().front())) {
+    const Field* month = year->is_year() && year->distinct > 1 && !is_grouped(year) && !is_tested(year)
+                             ? month_field(draft.model(), *year)
+                             : nullptr;
+    if (month == nullptr || (!is_grouped(month) && !is_tested(month))) continue;
+    draft.is_guess |= is_tested(month) && !says_where;
+    draft.assume("each month takes in all its years");
+  }
+}
+
 bool has_contradiction(const Condition& condition) {
   const auto parts = plan::conjuncts(condition);
   return std::ranges::any_of(parts, [&](const Condition& a) {
@@ -149,7 +209,7 @@ Result<Condition> through_related_rows(Draft& draft, const Condition& condition,
   if (entities.size() > 1 || bridges.empty() || !std::ranges::all_of(plan::aggregates_of(draft.call), is_count))
     return condition;
   const std::string& bridge = draft.one_of(bridges);
-  draft.assume(fmt("a {} counts if any of its {} matches", draft.model().entity(entities.front()).name,
+  draft.assume(fmt("each {} counts if any of its {} matches", draft.model().entity(entities.front()).name,
                    plural(draft.model().entity(bridge).name)));
   return Condition{plan::HasRelated{entities.front(), bridge, condition}};
 }
@@ -161,8 +221,12 @@ Result<plan::FieldRef> unnamed_time(Draft& draft, const Strings& entities) {
   const catalog::Model& model = draft.model();
   std::set<const Field*> evident;
   for (const std::string& entity : entities) evident.insert(catalog::event_time(model, entity));
+  // "Drivers in 2024" may be those who joined then, or those who drove.
+  draft.is_guess |=
+      std::ranges::any_of(entities, [&](const std::string& entity) { return has_busier_children(model, entity); });
   if (evident.size() > 1 && !evident.contains(nullptr)) {
-    draft.assume("each measure goes by its own date");
+    for (const std::string& entity : entities)
+      draft.assume(fmt("{} go by {}", plural(model.entity(entity).name), catalog::event_time(model, entity)->name));
     return draft.times[entities] = {std::string(plan::event_time_id)};
   }
   const Field* usual = evident.size() == 1 ? *evident.begin() : nullptr;
@@ -234,6 +298,7 @@ Result<> bind_filters(Draft& draft) {
     related = TRY(through_related_rows(draft, related, all.beyond));
   }
   draft.call.where = plan::all_of(own, related);
+  note_pooled_years(draft, std::ranges::any_of(filters, &Request::Filter::says_where));
   return {};
 }
 

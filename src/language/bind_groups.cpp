@@ -4,6 +4,7 @@
 
 #include "catalog/routes.h"
 #include "language/draft.h"
+#include "language/english.h"
 #include "plan/binding.h"
 #include "plan/walk.h"
 
@@ -88,7 +89,10 @@ Result<Breakdowns> subject_breakdowns(Draft& draft, const Subject& subject) {
 
 // "Average fare per driver" and "highest monthly fare" are about totals that would have to be made first.
 bool asks_about_totals(const Draft& draft, const Request::Key& group) {
-  const bool is_thing_or_period = !group.key.attribute ||
+  const auto names_things = [](const Field& field) {
+    return english()["thing_noun"].contains(singular(replaced(field.name, " name", "")));
+  };
+  const bool is_thing_or_period = !group.key.attribute || names_things(*group.key.attribute->field) ||
                                   group.key.attribute->field->role == catalog::Role::identifier ||
                                   group.key.attribute->field->role == catalog::Role::time;
   return group.per && is_thing_or_period &&
@@ -200,8 +204,8 @@ Result<> bind_groups(Draft& draft) {
     const auto* count = std::get_if<plan::Aggregate>(&measure.node);
     const bool counts_its_group = count != nullptr && count->function == plan::Function::count_distinct &&
                                   std::ranges::contains(draft.call.breakdowns, Breakdown{*count->field});
-    draft.is_guess |= counts_its_group && std::ranges::none_of(draft.request.measures, &Measure::Term::says_distinct) &&
-                      !(draft.request.rank_by && draft.request.rank_by->measure.says_distinct);
+    draft.is_guess |= counts_its_group && std::ranges::none_of(draft.request.measures, &Measure::Term::spelt_out) &&
+                      !(draft.request.rank_by && draft.request.rank_by->measure.spelt_out);
   }
   TRY(bind_ranking(draft, std::move(others)));
   for (const Ordering& ordering : draft.request.order) TRY(bind_ordering(draft, ordering));

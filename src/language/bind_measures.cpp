@@ -49,22 +49,35 @@ bool picks_one_row(const Request& request, const catalog::Model& model, const st
   });
 }
 
-// Whether rows of several dates would go into one figure.
-bool spans_time(const Draft& draft, const Field& field) {
-  const auto is_time = [](const Field* other) {
-    return other != nullptr && other->role == Role::time && other->distinct > 1;
+// Whether the question keeps each of the field's dates, months or years to a figure of its own.
+bool keeps_apart(const Draft& draft, const Field& time) {
+  constexpr auto days_in = std::to_array({1, 7, 31, 92, 366});
+  const double spacing = as_date(time.min) ? 1.2 * (as_date(time.max)->days - as_date(time.min)->days) /
+                                                 static_cast<double>(time.distinct - 1)
+                         : time.is_year()  ? 366
+                                           : 31;
+  const auto splits = [&](const Group::Key& key) {
+    if (key.subject || key.part || (key.attribute && key.attribute->field != &time)) return false;
+    return key.grain ? days_in.at(static_cast<std::size_t>(*key.grain)) <= spacing : !time.is_date() || spacing > 27;
   };
-  const auto is_by_time = [&](const Group::Key& key) {
-    return key.attribute ? is_time(key.attribute->field) : !key.subject;
+  const auto pins = [&](const Request::Filter& filter) {
+    const auto* set = std::get_if<plan::InSet>(&filter.predicate.condition.node);
+    const auto* period = std::get_if<plan::InPeriod>(&filter.predicate.condition.node);
+    if (set != nullptr) return set->field.id == time.id && set->values.size() == 1;
+    return period != nullptr && period->from && period->until && period->until->days - period->from->days <= spacing;
   };
-  const auto picks_time = [&](const Request::Filter& filter) {
-    const plan::FieldRef* ref = plan::tested_field(filter.predicate.condition);
-    return ref != nullptr && (ref->id == plan::event_time_id || is_time(draft.model().find_field(ref->id)));
-  };
-  return draft.model().entity(field.entity).key.empty() &&
-         std::ranges::any_of(draft.model().fields_of(field.entity), is_time) &&
-         std::ranges::none_of(all_keys(draft.request), is_by_time) &&
-         std::ranges::none_of(draft.request.filters, picks_time);
+  return std::ranges::any_of(all_keys(draft.request), splits) || std::ranges::any_of(draft.request.filters, pins);
+}
+
+// In a table of named things, a date is a fact about each; in any other, it says when a level was taken.
+bool adds_levels_over_time(const Draft& draft, const Field& level) {
+  const catalog::Entity& entity = draft.model().entity(level.entity);
+  if (!level.is_level || (!entity.label_fields.empty() &&
+                          (!entity.key.empty() || draft.model().field(entity.label_fields.front()).unique)))
+    return false;
+  return std::ranges::any_of(draft.model().fields_of(level.entity), [&](const Field* time) {
+    return (time->role == Role::time || !time->label_order.empty()) && time->distinct > 1 && !keeps_apart(draft, *time);
+  });
 }
 
 // `stated` is the function of the measure before: "average fare and tip".
@@ -89,7 +102,7 @@ Function bare_function(Draft& draft, const Term& term, const Field& field, std::
   });
   const bool is_ungrouped = !request.head && request.groups.empty();
   const bool is_judged = std::ranges::contains(request.thresholds, term, &Having::measure);
-  draft.is_guess |= field.is_level && spans_time(draft, field);
+
   const bool may_mean_rows = field.role == Role::additive
                                  ? is_ungrouped && is_of_own_rows
                                  : is_judged || (is_ungrouped && (term.plural || !request.mentions.empty()));
@@ -152,16 +165,22 @@ Result<plan::Measure> bind_term(Draft& draft, const Term& term, std::optional<Fu
     const Term& left = term.operands[0];
     const bool shares_function = left.form == Term::Form::stated && !left.op &&
                                  !plan::is_count(left.aggregate.function) && !left.aggregate.percentile;
-    plan::Measure first = TRY(bind_term(draft, left, stated, true));
-    return plan::Measure{plan::Arithmetic{
-        *term.op, std::move(first),
+    const plan::Measure first = TRY(bind_term(draft, left, stated, true));
+    const plan::Measure whole{plan::Arithmetic{
+        *term.op, first,
         TRY(bind_term(draft, term.operands[1], shares_function ? left.aggregate.function : stated, true))}};
+    // "Fare minus unit cost" would take one average from a total.
+    const auto means = std::ranges::count(plan::aggregates_of(whole), Function::mean, &plan::Aggregate::function);
+    draft.is_guess |= means == 1 && std::ranges::contains(term.operands, Term::Form::bare, &Term::form);
+    return whole;
   }
   plan::Aggregate aggregate = term.aggregate;
   if (aggregate.entity.empty()) aggregate.entity = TRY(entity_to_count(draft));
   if (aggregate.field) draft.distances.emplace(aggregate.field->id, 0);
   if (term.form == Term::Form::bare)
     aggregate.function = bare_function(draft, term, draft.model().field(aggregate.field->id), stated);
+  draft.is_guess |= aggregate.function == Function::sum && !term.spelt_out &&
+                    adds_levels_over_time(draft, draft.model().field(aggregate.field->id));
   // "Highest fare by depot" may ask which depot takes the most.
   if (term.form == Term::Form::peak && !draft.request.groups.empty())
     draft.is_guess |= draft.model().field(aggregate.field->id).role == Role::additive;
@@ -220,9 +239,8 @@ Result<> bind_measures(Draft& draft) {
   const Request& request = draft.request;
   std::optional<Function> stated;
   for (const Term& term : request.measures) {
-    // "Trips" alone is a list, not a count.
-    if (term.form == Term::Form::bare_subject && request.groups.empty())
-      return fail(ErrorCode::unsupported, "This version of Crossfoot has no operation for listing rows.");
+    // "Trips in Oslo" may as well be a list.
+    draft.is_guess |= term.form == Term::Form::bare_subject && request.groups.empty();
     add_measure(draft, TRY(bind_term(draft, term, stated, request.measures.size() > 1)));
     draft.is_guess |= term.form == Term::Form::bare_subject && !std::ranges::all_of(request.groups, is_category);
     if (term.form == Term::Form::bare) continue;

@@ -52,7 +52,9 @@ const Rule rules[] = {
        const Field& field = *attribute.field;
        const bool has_steps = field.type == catalog::Type::integer && field.distinct <= most_steps_in_a_scale &&
                               field.role != catalog::Role::additive;
-       return !field.is_measure() || has_steps ? one({.attribute = attribute, .plural = attribute.plural}) : Produced();
+       return (!field.is_measure() || has_steps) && !attribute.is_verb
+                  ? one({.attribute = attribute, .plural = attribute.plural})
+                  : Produced();
      }},
     {"fare values", "Attribute values",
      [](const Matched& m) -> Produced { return one({.attribute = m.at<Attribute>(0)}); }},
@@ -87,6 +89,13 @@ const Rule rules[] = {
        };
        return per && std::ranges::any_of(group.keys, is_quantity) ? Produced()
                                                                   : Grouping{group, per, m.value(0) == "unsure"};
+     }},
+    {"arrived by month", "Attribute by grain",
+     [](const Matched& m) -> Produced {
+       return m.at<Attribute>(0).is_verb
+                  ? Grouping{one({.attribute = Attribute{m.at<Attribute>(0).field}, .grain = m.meaning<Grain>(2)}),
+                             m.value(1) == "per"}
+                  : Produced();
      }},
     {"depot-wise", "Group hyphen? wise", [](const Matched& m) -> Produced { return Grouping{m.at<Group>(0)}; }},
     {"monthly", "periodic",

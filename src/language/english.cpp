@@ -19,7 +19,8 @@ const Dictionary& dictionary() {
     for (const auto& [list, phrases] : english().all()) {
       const std::size_t dot = std::min(list.find('.'), list.size());
       const std::string_view name = std::string_view(list).substr(0, dot);
-      if (name == "kindred" || name == "amount_noun" || name == "unit_word") continue;
+      if (name == "kindred" || name.ends_with("_noun") || name.ends_with("_word") || name == "common_modifier")
+        continue;
       if (!std::ranges::contains(all.classes, name)) all.classes.push_back(name);
       const Word word{static_cast<int>(std::ranges::find(all.classes, name) - all.classes.begin()),
                       std::string_view(list).substr(std::min(dot + 1, list.size()))};

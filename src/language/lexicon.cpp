@@ -127,18 +127,34 @@ void Lexicon::add_name(const Strings& words, const Phrase& phrase, Match match) 
   }
 }
 
+// "Shipped" names a ship date, and "created" a created_at.
+void Lexicon::add_verb(const Field& date, Strings words) {
+  std::erase_if(words, [](const std::string& word) { return english()["date_word"].contains(word); });
+  if (words.size() != 1) return;
+  const std::string& stem = words.front();
+  const Strings forms = stem.ends_with("ed") || stem == "due" || stem == "paid" || stem == "sent" ? words
+                        : stem.ends_with('y')
+                            ? Strings{stem.substr(0, stem.size() - 1) + "ied", stem.substr(0, stem.size() - 1) + "ed"}
+                        : stem.ends_with('e') ? Strings{stem + "d"}
+                                              : Strings{stem + "ed", stem + stem.back() + "ed"};
+  for (const std::string& form : forms) add_name({form}, Attribute{.field = &date, .is_verb = true}, Match::partial);
+}
+
 void Lexicon::add_field(const Field& field, std::size_t prefix) {
   const Attribute attribute{&field};
   Strings words = words_of(field.name);
   add_name(words, attribute, Match::exact);
   for (const std::string& alias : field.aliases) add_name(words_of(alias), attribute, Match::exact);
+  if (field.is_date()) add_verb(field, words);
   if (words == Strings{"age"}) add_name({"aged"}, attribute, Match::exact);
 
   // Shorter forms: without a unit or a prefix, and then without the words that qualify the last one.
   if (const std::size_t bracket = field.heading.find_first_of("([,"); bracket != std::string::npos && bracket > 0)
     words = words_of(field.heading.substr(0, bracket));
   add_name(words, attribute, Match::partial);
-  if (words.size() > 1 && english()["unit_word"].contains(words.back()))
+  if (words.size() > 1 &&
+      (english()["unit_word"].contains(words.back()) ||
+       (field.is_measure() && (words.back().ends_with("ed") || words.back() == "spent" || words.back() == "sold"))))
     add_name({words.begin(), words.end() - 1}, attribute, Match::partial);
   const bool is_flag = field.role == catalog::Role::flag;
   for (std::size_t first = 1; first < words.size(); ++first) {
@@ -236,7 +252,10 @@ void Lexicon::annotate_value(Tokens words, std::string_view typed, Leaf leaf, st
     const bool is_shouted_code = typed == *label && typed.size() > 1 && std::ranges::all_of(typed, is_upper);
     const bool is_weak = has_no_word || typed.size() == 1 || field->role == catalog::Role::flag ||
                          (is_grammar(words) && !is_shouted_code);
-    items.push_back(value_item(*field, *label, leaf, is_weak && !is_quoted));
+    const bool is_common = !is_quoted && !is_weak && english()["common_modifier"].contains(fold(typed));
+    items.push_back(value_item(*field, *label, leaf, (is_weak && !is_quoted) || is_common));
+    if (is_common)
+      items.push_back(value_item(*field, *label, {leaf.begin, leaf.end, leaf.kind, Match::suggested}, false));
   }
 }
 

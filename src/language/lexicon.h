@@ -28,6 +28,7 @@ class Lexicon {
   };
 
   void add_name(const Strings& words, const Phrase& phrase, Leaf::Match match);
+  void add_verb(const catalog::Field& date, Strings words);
   void add_field(const catalog::Field& field, std::size_t prefix);
   void add_subjects(const catalog::Entity& entity, std::size_t prefix);
   void add_values(const catalog::Field& field);

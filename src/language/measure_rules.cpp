@@ -31,11 +31,12 @@ Produced bare_subject(const Subject& subject, Term::Form form, const catalog::Mo
   if (!subject.is_generic && std::ranges::any_of(model.fields, is_its_amount)) return each;
   const bool may_mean_amount = subject.key == nullptr && !subject.is_generic && english()["amount_noun"].contains(noun);
   for (const Field* field : may_mean_amount ? model.fields_of(subject.entity->id) : std::vector<const Field*>()) {
-    if (field->role != Role::additive && (field->role != Role::non_additive || !field->name.ends_with("price")))
+    if (field->role != Role::additive &&
+        (field->role != Role::non_additive || !field->name.ends_with("price") || field->name.contains("unit")))
       continue;
     Term amount = term_of(Function::sum, {field});
     amount.scope = subject.scope;
-    each.emplace_back(one(amount));
+    each.emplace(field->type == catalog::Type::integer ? each.end() : each.begin(), one(amount));
   }
   each.emplace_back(one(count));
   return each;
@@ -83,7 +84,11 @@ const Rule rules[] = {
                   : Produced();
      }},
     {"average fare", "aggregate of? Attribute",
-     [](const Matched& m) -> Produced { return one(term_of(m.meaning<Function>(0), m.at<Attribute>(2))); }},
+     [](const Matched& m) -> Produced {
+       Term term = term_of(m.meaning<Function>(0), m.at<Attribute>(2));
+       term.spelt_out = m.has(1);
+       return one(term);
+     }},
     {"avg(fare)", "aggregate open Attribute close",
      [](const Matched& m) -> Produced { return one(term_of(m.meaning<Function>(0), m.at<Attribute>(2))); }},
     {"fare total", "Attribute aggregated",
@@ -144,7 +149,7 @@ const Rule rules[] = {
     {"how many different ports", "how_many distinct Attribute values?",
      [](const Matched& m) -> Produced {
        Term term = term_of(Function::count_distinct, m.at<Attribute>(2));
-       term.says_distinct = true;
+       term.spelt_out = true;
        return one(term);
      }},
     {"number of known fare values", "how_many non_missing Attribute values?",

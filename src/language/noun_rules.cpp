@@ -90,9 +90,15 @@ const Rule rules[] = {
      }},
     {"red vans", "Predicate Subject",
      [](const Matched& m) -> Produced {
-       const auto& before = m.at<Predicate>(0);
+       Predicate before = m.at<Predicate>(0);
        Subject subject = m.at<Subject>(1);
        if (before.form != Predicate::Form::bare || !describes(before, subject, m.context.model)) return {};
+       // "2024 drivers" goes by the drivers' own date, whatever is measured.
+       const catalog::Field* time =
+           subject.key == nullptr ? catalog::event_time(m.context.model, subject.entity->id) : nullptr;
+       before.condition = plan::with_fields(before.condition, [&](plan::FieldRef& ref) {
+         if (ref.id == plan::event_time_id && time != nullptr) ref.id = time->id;
+       });
        subject.scope = both(before, subject.scope);
        return subject;
      }},

@@ -64,7 +64,8 @@ std::optional<Item> read_number(Tokens tokens, std::size_t begin) {
     value = Decimal{spelt->value}, at += spelt->length - 1;
   if (!value) return std::nullopt;
   ++at;
-  if (at < tokens.size() && power_named(tokens[at]) > 0) value = value->shifted(power_named(tokens[at++]));
+  if (at < tokens.size() && power_named(tokens[at]) > 0)
+    value = value->shifted(number.power = power_named(tokens[at++]));
   if (!value) return std::nullopt;
   const std::string_view after = text_at(tokens, at);
   if (number.mark.empty() && (after == "%" || after == "percent" || is_currency(after)))
@@ -73,7 +74,10 @@ std::optional<Item> read_number(Tokens tokens, std::size_t begin) {
   number.values = {*value};
   number.like_year = at == begin + 1 && tokens[begin].end - tokens[begin].begin == 4 && value->scale == 0 &&
                      value->units >= 1900 && value->units <= 2100;
-  return Item{begin, at, number, {{begin, at, Leaf::Kind::literal}}};
+  // "5m" may be metres or minutes.
+  const bool is_doubtful = tokens[at - 1].text == "m" && number.mark.empty();
+  return Item{
+      begin, at, number, {{begin, at, Leaf::Kind::literal, is_doubtful ? Leaf::Match::suggested : Leaf::Match::exact}}};
 }
 
 }  // namespace

@@ -266,7 +266,13 @@ class Scanner {
     const bool is_workday =
         tokens_[reader.at() - 1].text.starts_with("work") || tokens_[reader.at() - 1].text == "business";
     const auto grain = reader.skip({"calendar", "full", "whole"}).grain();
-    if (grain && count >= 1 && !is_workday) add(reader, shifted(*grain, *offset < 0 ? -count : *offset, count));
+    if (!grain || count < 1 || is_workday) return;
+    add(reader, shifted(*grain, *offset < 0 ? -count : *offset, count));
+    // "The past year" is the twelve months up to now as often as it is last year.
+    const bool may_trail = *offset < 0 && reader.at() == begin_ + 2 &&
+                           (tokens_[begin_].text == "past" ||
+                            (begin_ > 0 && tokens_[begin_ - 1].text == "the" && tokens_[begin_].text == "last"));
+    if (may_trail && grain != Grain::quarter) add(reader, Stretch{calendar_.today.plus(-1, *grain), calendar_.today});
   }
 
   // "Last March", said in June, is this year's to some and last year's to others.

@@ -23,7 +23,8 @@ struct Word {
 struct Attribute {
   const catalog::Field* field;
   std::string via;
-  bool plural = false;  // where the field's own name is not
+  bool plural = false;   // where the field's own name is not
+  bool is_verb = false;  // "shipped", for a ship date
   [[nodiscard]] plan::FieldRef ref() const { return {field->id, via}; }
   bool operator==(const Attribute&) const = default;
 };
@@ -40,6 +41,7 @@ struct Number {
   std::vector<Decimal> values;  // one, or the members of a list
   std::string mark;             // "%" or a currency sign
   bool like_year = false;
+  int power = 0;  // 3 for "5k"
   bool operator==(const Number&) const = default;
 };
 
@@ -70,6 +72,7 @@ struct Predicate {
   bool year_guessed = false;
   bool opens_bare = false;  // of a junction: its first part is bare
   bool ends_bare = false;
+  bool is_exception = false;  // "excluding ..."
   bool operator==(const Predicate&) const = default;
 };
 
@@ -94,7 +97,7 @@ struct Measure {
     std::optional<plan::Operator> op;
     std::vector<Term> operands;
     bool bracketed = false;
-    bool says_distinct = false;
+    bool spelt_out = false;         // "sum of", "number of distinct": no more to ask
     std::optional<Grain> periodic;  // "total monthly fare"
     bool operator==(const Term&) const = default;
   };

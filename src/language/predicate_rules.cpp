@@ -1,6 +1,7 @@
 // Conditions on rows.
 #include <algorithm>
 
+#include "language/english.h"
 #include "language/rule.h"
 #include "plan/walk.h"
 
@@ -22,6 +23,7 @@ Predicate negation(Predicate predicate) {
 
 Predicate in_form(Predicate predicate, Form form) {
   predicate.form = form;
+  predicate.is_exception = false;
   return predicate;
 }
 
@@ -61,7 +63,10 @@ std::optional<Predicate> compared(const Attribute& attribute, Comparator compara
 }
 
 Produced in_range(const Attribute& attribute, const Number& low, const Number& high) {
-  // In "between 5 and 10%" the mark is shared.
+  // In "between 5 and 10%" the mark is shared; in "between 5 and 10k" the thousands are, if they can be.
+  const auto scaled = low.power == 0 ? low.values[0].shifted(high.power) : std::nullopt;
+  if (high.power > 0 && scaled && *scaled < high.values[0] && low.values.size() == 1)
+    return in_range(attribute, {{*scaled}, low.mark, false, high.power}, high);
   const auto from =
       compared(attribute, Comparator::at_least, {low.values, low.mark.empty() ? high.mark : low.mark, low.like_year});
   const auto to = compared(attribute, Comparator::at_most, high);
@@ -94,16 +99,30 @@ bool is_single(const Predicate& predicate) { return predicate.form <= Form::simp
 bool can_be_part(const Predicate& predicate) { return predicate.form != Form::where; }
 
 Produced negated_part(const Matched& m) {
-  const auto& part = m.at<Predicate>(1);
-  return is_single(part) || part.form == Form::formal ? negation(part) : Produced();
+  const auto& part = m.at<Predicate>(2);
+  Predicate negated = negation(part);
+  negated.is_exception = m.value(0) == "except";
+  return is_single(part) || part.form == Form::formal ? negated : Produced();
+}
+
+// In "excluding red vans in Oslo", Oslo may narrow what is left out rather than what is kept.
+Produced narrowed_exception(const Predicate& exception, const Predicate& narrower) {
+  const bool is_period = std::holds_alternative<plan::InPeriod>(narrower.condition.node);
+  if (!exception.is_exception || narrower.form > Form::simple || is_period || plan::is_always(narrower.condition))
+    return {};
+  return negation(both({*std::get<plan::Not>(exception.condition.node).part}, narrower));
 }
 
 // "Excluding A and B" leaves out both.
 Produced neither(const Matched& m) {
   const auto& first = m.at<Predicate>(1);
   const auto& second = m.at<Predicate>(3);
-  return is_single(first) && second.form == Form::bare ? in_form(both(negation(first), negation(second)), Form::negated)
-                                                       : Produced();
+  if (!is_single(first) || second.form != Form::bare) return {};
+  Produced each = in_form(both(negation(first), negation(second)), Form::negated);
+  // "Not closed, urgent" may well mean those that are urgent.
+  if (m.value(0) == "not" && m.at<Word>(2).word_class == word_class("and"))
+    each.emplace_back(in_form(both(negation(first), second), Form::negated));
+  return each;
 }
 
 Produced has_related(const Subject& owner, const Subject& rows, const Predicate& where) {
@@ -169,7 +188,7 @@ const Rule rules[] = {
      }},
     {"weight between 5 and 9", "Attribute be? between Number and Number",
      [](const Matched& m) { return in_range(m.at<Attribute>(0), m.at<Number>(3), m.at<Number>(5)); }},
-    {"weight from 5 to 9", "Attribute be? from Number to Number",
+    {"weight from 5 to 9", "Attribute be? from? Number to Number",
      [](const Matched& m) { return in_range(m.at<Attribute>(0), m.at<Number>(3), m.at<Number>(5)); }},
     {"older than 40", "by_age Number",
      [](const Matched& m) {
@@ -219,6 +238,12 @@ const Rule rules[] = {
        part.opens_bare = false;
        return is_single(part) ? in_form(part, Form::simple) : part.form == Form::disjunction ? part : Produced();
      }},
+    {"only in Oslo", "only Predicate",
+     [](const Matched& m) -> Produced {
+       Predicate part = m.at<Predicate>(1);
+       part.means_each = true;
+       return is_single(part) ? in_form(part, Form::simple) : Produced();
+     }},
     {"with weight over 5", "has Predicate",
      [](const Matched& m) -> Produced {
        const auto& part = m.at<Predicate>(1);
@@ -228,13 +253,23 @@ const Rule rules[] = {
      [](const Matched& m) -> Produced {
        return can_be_part(m.at<Predicate>(1)) ? in_form(m.at<Predicate>(1), Form::where) : Produced();
      }},
-    {"not in Oslo", "not Predicate", negated_part},
+    {"not in Oslo", "not hyphen? Predicate", negated_part},
+    {"excluding red in Oslo", "Predicate Predicate",
+     [](const Matched& m) { return narrowed_exception(m.at<Predicate>(0), m.at<Predicate>(1)); }},
+    {"excluding trips of red vans", "Predicate Mention",
+     [](const Matched& m) { return narrowed_exception(m.at<Predicate>(0), m.at<Mention>(1).subject.scope); }},
+    {"not arrived", "not Attribute",
+     [](const Matched& m) -> Produced {
+       return m.at<Attribute>(1).is_verb ? is_missing(m.at<Attribute>(1)) : Produced();
+     }},
     {"excluding Oslo and red", "not Predicate and Predicate", neither},
     {"not Oslo or red", "not Predicate or Predicate", neither},
     {"excluding red vans", "not Subject",
      [](const Matched& m) -> Produced {
        const Predicate& scope = m.at<Subject>(1).scope;
-       return m.value(0) == "except" && !plan::is_always(scope.condition) ? negation(scope) : Produced();
+       Predicate exception = negation(scope);
+       exception.is_exception = true;
+       return m.value(0) == "except" && !plan::is_always(scope.condition) ? exception : Produced();
      }},
     {"red and in Oslo", "Predicate and Predicate",
      [](const Matched& m) -> Produced {

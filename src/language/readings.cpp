@@ -82,8 +82,8 @@ bool has_longer_match(const Reading& a, const Reading& b) {
 bool has_nearer_field(const Reading& a, const Reading& b, const catalog::Model& model) {
   for (const Leaf& near : a.leaves) {
     for (const Leaf& far : b.leaves) {
-      if (near.field == nullptr || far.field == nullptr || near.begin != far.begin || near.end != far.end ||
-          near.field->name != far.field->name)
+      if (near.field == nullptr || far.field == nullptr || near.field == far.field || near.begin != far.begin ||
+          near.end != far.end || near.field->name != far.field->name)
         continue;
       const auto own = a.distances.find(near.field->id);
       const auto other = b.distances.find(far.field->id);

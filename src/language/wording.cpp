@@ -60,6 +60,8 @@ class Writer {
       parts.push_back(join(measures, " and "));
       if (!call_.breakdowns.empty()) parts.push_back("by " + groups(0, call_.breakdowns.size(), false));
     }
+    // Without the comma, a period would seem to be that of the date named just before it.
+    if (style_ != Style::natural && !plan::is_always(call_.where)) parts.back() += ",";
     if (!plan::is_always(call_.where)) parts.push_back(filter(call_.where));
     for (const auto& [position, comparator, value] : call_.having)
       parts.push_back(fmt("having {} {} {}", measures[position], comparator_words(comparator), to_text(value)));
@@ -111,7 +113,7 @@ class Writer {
     const auto is_namesake = [&](const Field& other) { return other.name == field.name && &other != &field; };
     const bool qualifies =
         is_generic || (style_ == Style::qualified && std::ranges::any_of(model_.fields, is_namesake));
-    return (qualifies ? owner + " " : "") +
+    return (!qualifies ? "" : owner + (is_generic ? " " : "'s ")) +
            (many && is_lower(field.name.back()) && !field.name.ends_with("ed") ? plural(field.name) : field.name);
   }
 
@@ -179,9 +181,29 @@ class Writer {
         [](const plan::ByBin&) -> std::string { throw std::logic_error("the validator refuses bins"); });
   }
 
+  // How many breakdowns from `first` on are the key and the names of one entity.
+  [[nodiscard]] std::size_t columns_of_one_thing(std::size_t first, std::size_t end) const {
+    const Field* field = model_.find_field(call_.breakdowns[first].field.id);
+    if (field == nullptr) return 0;
+    const catalog::Entity& entity = model_.entity(field->entity);
+    std::size_t at = first;
+    const auto take = [&](const std::string& id) {
+      at += at < end && call_.breakdowns[at] == plan::Breakdown{{id}} ? 1 : 0;
+    };
+    take(entity.key);
+    if (at > first || field->unique) std::ranges::for_each(entity.label_fields, take);
+    return at - first;
+  }
+
   [[nodiscard]] std::string groups(std::size_t first, std::size_t end, bool many) const {
     Strings names;
-    for (std::size_t i = first; i < end; ++i) names.push_back(group(call_.breakdowns[i], many));
+    for (std::size_t i = first; i < end; ++i) {
+      const std::size_t parts =
+          style_ == Style::natural && model_.entities.size() > 1 ? columns_of_one_thing(i, end) : 0;
+      names.push_back(parts == 0 ? group(call_.breakdowns[i], many)
+                                 : things(model_.field(call_.breakdowns[i].field.id).entity, many));
+      i += std::max<std::size_t>(parts, 1) - 1;
+    }
     return join(names, " and ");
   }
 

@@ -39,7 +39,11 @@ Column measure_column(const Measure& measure, const Model& model) {
   }
   const auto& aggregate = std::get<Aggregate>(measure.node);
   const std::string words = function_words(aggregate);
-  const std::string_view filtered = is_always(aggregate.where) ? "" : " (filtered)";
+  const auto* set = std::get_if<InSet>(&aggregate.where.node);
+  const bool has_one_label =
+      set != nullptr && set->values.size() == 1 && std::holds_alternative<std::string>(set->values[0]);
+  const std::string filtered =
+      is_always(aggregate.where) ? "" : fmt(" ({})", has_one_label ? to_text(set->values[0]) : "filtered");
   Column column{.is_measure = true, .is_quantity = true};
   if (!aggregate.field) {
     column.name = fmt("{} {}{}", words, plural(model.entity(aggregate.entity).name), filtered);

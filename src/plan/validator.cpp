@@ -144,6 +144,11 @@ class Validator {
     if (is_count(function)) return {};
     if (is_extreme) return require_type(field.is_number() || field.is_date(), field, "is neither a number nor a date");
     TRY(require_type(field.is_number(), field, "is not a number"));
+    TRY(require_type(function != Function::sum || field.unit != catalog::Unit::percent, field,
+                     "holds percentages, which do not add up"));
+    TRY(require_type(
+        field.repeated_for.empty(), field,
+        fmt("is the same on every row of each {0}, so this would count each {0} several times", field.repeated_for)));
     return require_type(field.role != Role::identifier, field, "is an identifier, not a quantity");
   }
 

@@ -23,7 +23,7 @@ Result<catalog::Settings> settings_for(const SessionOptions& options) {
 
 // A misspelt setting must not pass for one that took effect.
 Result<> check_settings(const catalog::Settings& settings, const catalog::Model& model) {
-  const Strings kinds{"dates", "decimal", "totals", "encoding"};
+  const Strings kinds{"dates", "decimal", "totals", "blanks", "encoding"};
   for (const auto& [key, value] : settings) {
     if (std::ranges::contains(kinds, key) || model.settings.contains(key) || model.find_field(key) != nullptr ||
         model.find_entity(key) != nullptr)

@@ -11,7 +11,7 @@ namespace crossfoot::test {
 struct Engine {
   explicit Engine(const Files& files, catalog::Policy caller = {})
       : sandbox(files),
-        source(must(ingest::load(sandbox.data(), {sandbox.home()}))),
+        source(must(ingest::load(sandbox.data(), {sandbox.home(), {{"blanks", "missing"}}}))),
         policy(caller),
         gateway(source.backend, source.model, policy, std::chrono::seconds(60)),
         interpreter(*source.model, policy, gateway) {}

@@ -10,8 +10,8 @@
 namespace crossfoot::test {
 
 int effort(int usual) {
-  const char* factor = std::getenv("CROSSFOOT_TEST_EFFORT");
-  return usual * (factor != nullptr ? std::stoi(factor) : 1);
+  const char* percent = std::getenv("CROSSFOOT_TEST_EFFORT");
+  return percent != nullptr ? std::max(1, usual * std::stoi(percent) / 100) : usual;
 }
 
 Sandbox::Sandbox(const Files& files) {

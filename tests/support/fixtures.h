@@ -16,7 +16,7 @@ namespace fs = std::filesystem;
 const fs::path sample_folder = fs::path(SOURCE_FOLDER) / "examples/roastery";
 const Date today = Date::of(2026, 6, 15).value();
 
-// `usual`, times CROSSFOOT_TEST_EFFORT.
+// `usual`, or CROSSFOOT_TEST_EFFORT percent of it.
 int effort(int usual);
 
 template <class T>
