@@ -153,7 +153,7 @@ TEST(Defaults, ThingsWithBusyChildrenAreNotDatedByTheirOwnDateUnasked) {
   const workflow::Turn turn = ask(session, "how many drivers in 2025");
   EXPECT_EQ(outcome(turn), "AMBIGUOUS");
   EXPECT_HAS(turn.options.at(0).question, "join date");
-  EXPECT_EQ(answer(session, "fare of 2024 drivers"), "3");
+  EXPECT_EQ(answer(session, "total fare for 2024 drivers"), "3");
 }
 
 TEST(Defaults, AYearAndAMonthColumnStandForADate) {

@@ -52,6 +52,7 @@ TEST(SavedFiles, AChanceMatchDoesNotMakeATotal) {
             "AMBIGUOUS");
   EXPECT_EQ(total("date,payee,note,amount\n2025-01-01,Shop,x,10\n2025-01-03,TOTAL,,41\n2025-01-04,Cafe,y,3\n"),
             "AMBIGUOUS");
+  EXPECT_EQ(answer("port,fare,trip id\nOslo,5,1\nCork,7,2\n,,3\nBari,1,4\n", "how many rows"), "4");
   EXPECT_EQ(total("who,amount\nAnn,10\nBob,12\n\nMax,7\n"), "AMBIGUOUS");
 }
 
@@ -63,7 +64,8 @@ TEST(SavedFiles, TotalsUnderOtherNamesAreNeverCountedUnasked) {
   EXPECT_EQ(total("date,item,amount\n2025-01-01,a,15.25\n2025-01-02,b,20\nTRAILER,2,35.25\n"), "35.25");
   EXPECT_EQ(total("month,amount\nJan,101\nFeb,12\nMar,14\nQ1,127\nApr,1\nYTD,128\n"), "128");
   for (const char* csv :
-       {"area,amount\nThe country,600\nA,100\nB,200\nC,300\n",
+       {"item,price,amount\nA,10,20\nB,30,30\n,Subtotal,50\n,VAT 20%,10\n,Total due,60\n",
+        "area,amount\nThe country,600\nA,100\nB,200\nC,300\n",
         "date,item,amount\n2025-01-01,a,20\n2025-01-02,b,30\n2025-01-03,c,1\n,Subtotal,51\n,VAT,10\n,Total due,61\n",
         "date,item,amount\n2025-01-01,Opening balance,1000\n2025-01-02,b,80\n2025-01-03,c,5\n"}) {
     EXPECT_EQ(total(csv), "AMBIGUOUS") << csv;

@@ -225,7 +225,10 @@ std::vector<RawColumn> columns_to_width(const Header& header, const std::vector<
     columns[i].holds_dates = kind == Kind::date;
     columns[i].holds_months =
         kind == Kind::text && mostly([](std::string_view cell) { return month_named(cell).has_value(); });
-    columns[i].is_usually_filled = mostly([](std::string_view cell) { return !cell.empty(); });
+    // A short table may have more rows of totals than of data.
+    const bool starts_filled =
+        body.size() > 1 && !cell_at(body[0], i).empty() && !cell_at(body[1], i).empty() && i == 0;
+    columns[i].is_usually_filled = starts_filled || mostly([](std::string_view cell) { return !cell.empty(); });
     columns[i].unnamed = columns[i].heading.empty();
     if (columns[i].unnamed) columns[i].heading = fmt("column {}", i + 1);
   }

@@ -36,6 +36,10 @@ std::vector<bool> summable_columns(const RawTable& table) {
     summable.push_back(!column.holds_labels && !name.has("never_additive") && !name.ends_with("non_additive") &&
                        !name.has("year") && !name.ends_with("category"));
   }
+  // With nothing that is named as adding up, any column of figures may have been totalled.
+  if (!std::ranges::contains(summable, true))
+    std::ranges::transform(table.columns, summable.begin(),
+                           [](const RawColumn& column) { return !column.holds_labels; });
   return summable;
 }
 
@@ -55,7 +59,7 @@ Footing footing(const Strings& cells, const Mark& from, const Mark& to, const st
           as_mean ? last_digit / 2 : std::min(last_digit * static_cast<double>(result.rows) / 2, std::abs(sum) / 1000);
       return std::abs(figure.to_double() - expected) <= rounding + std::abs(expected) * 1e-9;
     };
-    if (matches(0) || matches(1)) {
+    if (summable[column] && (matches(0) || matches(1))) {
       const Decimal shortest = number->readings.under({}).without_trailing_zeros();
       ++result.matching;
       result.is_distinctive |= shortest.digits() >= 3 && shortest.units % 10 != 0;
@@ -225,7 +229,8 @@ class Judge {
       }
       case RowKind::statistic: {
         if (!is_trailing(row)) return Verdict::data;
-        const Footing mean = footing(row.cells, marks_.front(), mark_at(row), summable_, true);
+        const Footing mean =
+            footing(row.cells, marks_.front(), mark_at(row), std::vector(summable_.size(), true), true);
         if (follows_stray_row(row) || is_out_of_shape(row) || (mean.matching > 0 && mean.is_distinctive))
           return Verdict::total;
         return mean.matching > 0 || row.follows_gap ? Verdict::unsure : Verdict::data;

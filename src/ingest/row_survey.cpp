@@ -83,6 +83,8 @@ class PartSurveyor {
     const auto verdicts = judge_held_rows(held_, sums_of_part(), data_rows_, table_, part_);
     for (const auto& [row, verdict] : std::views::zip(held_, verdicts)) {
       if (verdict == Verdict::unsure) unsure.add(row.place, "");
+      survey_.named_subtotals +=
+          verdict == Verdict::total && row.kind == RowKind::maybe_total && !trim(row.cells[0]).empty() ? 1 : 0;
       if (verdict == Verdict::data || (verdict == Verdict::unsure && keeps_unsure)) {
         if (!tally(std::vector<std::string_view>(row.cells.begin(), row.cells.end()), row.place))
           return std::unexpected(*refusal_);
@@ -280,8 +282,8 @@ Result<Survey> survey_rows(const RawTable& table, const std::string& entity, std
   for (const auto& [what, examples] : findings)
     survey.changes.push_back(fmt("Left out {} ({}).", counted(examples.count, what), places_of(table, examples)));
   if (const auto totals = findings.find("total row"); totals != findings.end()) {
-    survey.total_rows = totals->second.count;
-    survey.caveat = fmt("{} left out ({})", counted(survey.total_rows, "total row"), places_of(table, totals->second));
+    survey.caveat =
+        fmt("{} left out ({})", counted(totals->second.count, "total row"), places_of(table, totals->second));
   }
   return survey;
 }

@@ -17,8 +17,8 @@ struct Survey {
   std::vector<std::vector<std::int64_t>> left_out;  // for each part, the positions of its rows that are not data
   std::optional<catalog::OpenChoice> open;
   Strings changes;
-  std::int64_t total_rows = 0;
-  std::string caveat;  // which those are
+  std::int64_t named_subtotals = 0;  // such as "North total", in the first column
+  std::string caveat;                // which rows were left out as totals
 };
 
 // Of at most `most_rows` rows. Unless it is complete, only the tallies and `regular` mean anything.

@@ -132,8 +132,8 @@ class Conversion {
   void describe() {
     catalog::Entity& entity = draft_.entity;
     entity.open = survey_.open;
-    draft_.subtotals = survey_.total_rows;
-    if (survey_.total_rows > 0) entity.caveats.push_back(survey_.caveat);
+    draft_.subtotals = survey_.named_subtotals;
+    if (!survey_.caveat.empty()) entity.caveats.push_back(survey_.caveat);
     entity.changes = raw_.changes;
     entity.changes.append_range(survey_.changes);
     if (raw_.parts.size() > 1)

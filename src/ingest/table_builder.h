@@ -18,7 +18,7 @@ struct Draft {
   Strings titles;
   std::string primary_key;  // a heading
   std::vector<DeclaredJoin> joins;
-  std::int64_t subtotals = 0;  // rows that were left out as totals
+  std::int64_t subtotals = 0;  // that name their group in the first column
 
   // With a column name that no other field has.
   catalog::Field& add_field(std::string heading, catalog::Type type);

@@ -87,7 +87,6 @@ struct Scan {
 // ICU knows Windows-1252 text by its words, and a short table has too few. A weak verdict for another
 // single-byte encoding is then chance, so Western European, by far the most common, stands.
 std::string detect_encoding(const Scan& scan) {
-  constexpr int convincing = 40;
   UErrorCode status = U_ZERO_ERROR;
   if (const char* marked = ucnv_detectUnicodeSignature(
           scan.text.head.data(), static_cast<std::int32_t>(scan.text.head.size()), nullptr, &status)) {
@@ -96,10 +95,12 @@ std::string detect_encoding(const Scan& scan) {
   const icu::LocalUCharsetDetectorPointer detector(ucsdet_open(&status));
   ucsdet_setText(detector.getAlias(), scan.foreign.data(), static_cast<std::int32_t>(scan.foreign.size()), &status);
   const UCharsetMatch* match = ucsdet_detect(detector.getAlias(), &status);
-  if (match == nullptr || ucsdet_getConfidence(match, &status) < convincing)
-    return is_utf8(scan.foreign) ? "UTF-8" : "windows-1252";
-  const std::string name = ucsdet_getName(match, &status);
-  return name == "ISO-8859-1" ? "windows-1252" : name;
+  const std::string name = match == nullptr ? "" : ucsdet_getName(match, &status);
+  const bool is_latin =
+      name == "ISO-8859-2" || name == "ISO-8859-9" || name == "windows-1250" || name == "windows-1254";
+  if (match != nullptr && name != "ISO-8859-1" && ucsdet_getConfidence(match, &status) >= (is_latin ? 75 : 40))
+    return name;
+  return is_utf8(scan.foreign) ? "UTF-8" : "windows-1252";
 }
 
 // Writes the file as UTF-8 with \n line ends and no NULs. Gives the number of NULs left out.

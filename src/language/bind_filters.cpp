@@ -252,7 +252,8 @@ Result<plan::FieldRef> unnamed_time(Draft& draft, const Strings& entities) {
 
 Result<> bind_filters(Draft& draft) {
   std::vector<Request::Filter> filters = draft.request.filters;
-  if (draft.request.measures.size() == 1) filters.push_back({draft.request.measures.front().scope, false});
+  if (draft.request.measures.size() == 1 && !plan::is_always(draft.request.measures.front().scope.condition))
+    filters.push_back({draft.request.measures.front().scope, false});
   for (plan::Measure& measure : draft.call.measures) measure = TRY(with_dates(draft, measure));
 
   const bool counts_things =

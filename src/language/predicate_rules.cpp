@@ -83,14 +83,14 @@ Predicate at_event_time(const Period& period, Form form) {
   return in_period({std::string(plan::event_time_id)}, period, form);
 }
 
-std::optional<Predicate> flag_is(const Attribute& attribute, bool wanted) {
+std::optional<Predicate> flag_is(const Attribute& attribute, bool wanted, Form form = Form::bare) {
   const Field& field = *attribute.field;
   if (field.role != Role::flag) return std::nullopt;
   Value value = field.type == Type::boolean ? Value(wanted) : whole(wanted ? 1 : 0);
   for (const std::string& label : field.labels) {
     if (std::string_view("yYtT").contains(label.front()) == wanted) value = label;
   }
-  return Predicate{{plan::InSet{attribute.ref(), {value}}}, Form::bare};
+  return Predicate{{plan::InSet{attribute.ref(), {value}}}, form};
 }
 
 Predicate is_missing(const Attribute& attribute) { return {{plan::IsMissing{attribute.ref()}}}; }
@@ -201,7 +201,7 @@ const Rule rules[] = {
      }},
     {"insured", "Attribute", [](const Matched& m) -> Produced { return flag_is(m.at<Attribute>(0), true); }},
     {"insured is false", "Attribute is truth",
-     [](const Matched& m) -> Produced { return flag_is(m.at<Attribute>(0), m.value(2) == "true"); }},
+     [](const Matched& m) -> Produced { return flag_is(m.at<Attribute>(0), m.value(2) == "true", Form::simple); }},
     {"captain is missing", "Attribute be? missing",
      [](const Matched& m) -> Produced { return is_missing(m.at<Attribute>(0)); }},
     {"captain is not missing", "Attribute is_not missing",

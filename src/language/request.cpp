@@ -28,6 +28,15 @@ bool measures_share_scope(const Cover& cover) {
                      [&](const Clause& clause) { return is_measure(clause) && clause.follows_and; });
 }
 
+// In "by port and insured", the flag is a second group, not a filter.
+bool groups_end_clearly(const Cover& cover) {
+  return std::ranges::adjacent_find(cover, [](const Clause& a, const Clause& b) {
+           const bool is_flag = as<Predicate>(b) != nullptr && b.item->leaves.back().kind == Leaf::Kind::name &&
+                                as<Predicate>(b)->form == Form::bare && b.item->leaves.front().kind == Leaf::Kind::name;
+           return as<Grouping>(a) != nullptr && b.follows_and && is_flag;
+         }) == cover.end();
+}
+
 // In "excluding Oslo red", the negation may or may not reach "red".
 bool negations_end_clearly(const Cover& cover) {
   return std::ranges::adjacent_find(cover, [](const Clause& a, const Clause& b) {
@@ -43,7 +52,7 @@ bool negations_end_clearly(const Cover& cover) {
 }  // namespace
 
 std::optional<Request> assemble(const Cover& cover) {
-  if (!measures_share_scope(cover) || !negations_end_clearly(cover)) return std::nullopt;
+  if (!measures_share_scope(cover) || !groups_end_clearly(cover) || !negations_end_clearly(cover)) return std::nullopt;
   Request request;
   bool says_where = false;
   bool is_unclear = false;

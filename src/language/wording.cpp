@@ -236,7 +236,10 @@ class Writer {
         [&](const plan::Compare& test) {
           return fmt("{} is {} {}", name(test.field), comparator_words(test.comparator), literal(test.value));
         },
-        [&](const plan::InSet& set) { return fmt("{} is {}", name(set.field), members(set)); },
+        [&](const plan::InSet& set) {
+          if (set.values == Row{false, true}) return fmt("({0} is false or {0} is true)", name(set.field));
+          return fmt("{} is {}", name(set.field), members(set));
+        },
         [&](const plan::InPeriod& period) {
           return (period.field.id == plan::event_time_id ? "" : name(period.field) + " is ") + period_words(period);
         },
