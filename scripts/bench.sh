@@ -45,6 +45,17 @@ done
 
 duckdb -csv -noheader -c "SELECT result.rows[1][1] = $(<"$work/theirs.out") FROM read_json('$work/ours.out')" | grep -qx true ||
   { echo "The two totals differ." >&2 && exit 1; }
-awk -v bytes="$(wc -c <"$work/sales.csv")" -v ours="$(median ours)" -v theirs="$(median theirs)" -v limit="$memory_limit" 'BEGIN {
+
+# One more run, watched, for the memory that it takes.
+peak=0
+(exec build/release/crossfoot describe --memory-limit "$memory_limit" --data "$work/sales.csv" >/dev/null) &
+while resident=$(ps -o rss= -p $!) && ((resident > 0)); do
+  ((resident > peak)) && peak=$resident
+  sleep 0.02
+done
+wait $!
+
+awk -v peak="$peak" -v bytes="$(wc -c <"$work/sales.csv")" -v ours="$(median ours)" -v theirs="$(median theirs)" -v limit="$memory_limit" 'BEGIN {
   printf "%.2f GB CSV, memory limit %s: Crossfoot %.2f s, DuckDB %.2f s, ratio %.2f\n", bytes / 1e9, limit, ours, theirs, ours / theirs
+  printf "Crossfoot took at most %.2f GB of memory\n", peak * 1024 / 1e9
 }'

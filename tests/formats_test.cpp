@@ -112,6 +112,18 @@ TEST(Databases, GiveTheirDeclaredJoinsAndAreNotTouched) {
   }
 }
 
+TEST(WorkingCopies, OfAKilledRunAreClearedAndThoseInUseAreNot) {
+  const Sandbox sandbox(Files{{"t.csv.gz", gzipped("amount\n1\n")}});
+  const auto running = sandbox.open();
+  const fs::path cache = sandbox.home() / "cache";
+  const fs::path in_use = *fs::directory_iterator(cache);
+  fs::create_directory(cache / "crossfoot-load-killed");
+  for (const fs::path& folder : {in_use, cache / "crossfoot-load-killed"})
+    fs::last_write_time(folder, fs::file_time_type::clock::now() - std::chrono::hours(1));
+  EXPECT_EQ(answer(sandbox.open(), "total amount"), "1");
+  EXPECT_EQ(std::vector<fs::path>(fs::directory_iterator(cache), {}), std::vector{in_use});
+}
+
 TEST(Inference, JoinsNeedAUniqueKeyAndValuesThatMatch) {
   const auto joins = [](const std::string& ships) {
     return Sandbox({{"ships.csv", ships}, {"trips.csv", "id,ship_id,fare\n1,1,5\n2,2,6\n3,2,7\n"}})

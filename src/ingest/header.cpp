@@ -61,14 +61,14 @@ class HeaderFinder {
   }
 
   // The first row that is wide enough to be the table's, and is no remark.
-  [[nodiscard]] std::size_t first_table_row() const {
+  std::size_t find_first_table_row() {
     for (std::size_t i = 0; i < rows_.size(); ++i) {
       const std::size_t width = filled(rows_[i]);
       const bool lacks_only_corner =
           width > 0 && width + 1 == rows_[i].cells.size() && rows_[i].cells[0].empty() && width + 1 >= usual_width_;
-      if ((width * 2 > usual_width_ || lacks_only_corner) && !is_remark(i)) return i;
+      if ((width * 2 > usual_width_ || lacks_only_corner) && !is_remark(i)) return first_table_row_ = i;
     }
-    return next_filled(0).value();
+    return first_table_row_ = next_filled(0).value();
   }
 
   [[nodiscard]] std::optional<std::size_t> next_filled(std::size_t from) const {
@@ -139,12 +139,11 @@ class HeaderFinder {
     return false;
   }
 
-  std::size_t first_table_row_ = head_rows;
-
  private:
   const std::vector<HeadRow>& rows_;
   std::size_t usual_width_ = 0;
   std::size_t reach_ = 0;
+  std::size_t first_table_row_ = head_rows;  // until it has been found
 };
 
 // A lower heading stands alone if it can; else it takes its group's name before it.
@@ -167,7 +166,7 @@ std::vector<RawColumn> two_row_columns(const HeadRow& upper, const HeadRow& lowe
 
 Header find_header(const std::vector<HeadRow>& rows, std::string_view place) {
   HeaderFinder finder(rows);
-  std::size_t main = finder.first_table_row_ = finder.first_table_row();
+  std::size_t main = finder.find_first_table_row();
   std::optional<std::size_t> upper;
   Header header;
   if (const auto own = finder.votes(main); own.values > own.headings) {

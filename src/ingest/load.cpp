@@ -1,7 +1,5 @@
 #include "ingest/load.h"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <future>
 #include <map>
@@ -14,6 +12,7 @@
 #include "ingest/repeats.h"
 #include "ingest/roles.h"
 #include "ingest/same_header.h"
+#include "ingest/scratch_folder.h"
 #include "ingest/source_files.h"
 #include "ingest/vocabulary.h"
 
@@ -21,32 +20,6 @@ namespace crossfoot::ingest {
 namespace {
 
 namespace fs = std::filesystem;
-
-// Only its owner can read it: it holds copies of their data.
-class ScratchFolder {
- public:
-  static Result<std::shared_ptr<ScratchFolder>> inside(const fs::path& parent) {
-    std::error_code error;
-    fs::create_directories(parent, error);
-    std::string pattern = (parent / "load-XXXXXX").string();
-    if (mkdtemp(pattern.data()) == nullptr) {
-      return fail(ErrorCode::bad_call,
-                  fmt("Cannot make a working folder in {}. Set CROSSFOOT_HOME to a folder that you can write to.",
-                      parent.string()));
-    }
-    return std::make_shared<ScratchFolder>(pattern);
-  }
-  explicit ScratchFolder(fs::path path) : path_(std::move(path)) {}
-  ScratchFolder(const ScratchFolder&) = delete;
-  ~ScratchFolder() {
-    std::error_code ignored;
-    fs::remove_all(path_, ignored);
-  }
-  [[nodiscard]] const fs::path& path() const { return path_; }
-
- private:
-  fs::path path_;
-};
 
 bool is_copy_of(const std::string& a, const std::string& b) {
   const auto is_marked = [](const std::string& name) { return name.contains('(') || lowercase(name).contains("copy"); };
