@@ -64,16 +64,21 @@ Result<Workbench> Workbench::open(const std::filesystem::path& spill, const std:
        {"autoinstall_known_extensions", "autoload_known_extensions", "allow_community_extensions"}) {
     duckdb_set_config(config, feature, "false");
   }
-  if (!memory_limit.empty() && duckdb_set_config(config, "memory_limit", memory_limit.c_str()) != DuckDBSuccess) {
-    return fail(ErrorCode::bad_call, fmt("\"{}\" is not a memory limit such as 4GB.", memory_limit));
-  }
   auto database = std::make_shared<Database>();
   char* reason = nullptr;
   if (duckdb_open_ext(nullptr, database->address(), config, &reason) != DuckDBSuccess) {
     const std::unique_ptr<char, decltype(&duckdb_free)> owned(reason, duckdb_free);
     return fail(ErrorCode::query_failed, reason);
   }
-  return Workbench(std::make_unique<Session>(std::move(database)));
+  Workbench bench(std::make_unique<Session>(std::move(database)));
+  if (memory_limit.empty()) return bench;
+  const auto bytes = bench.query("SELECT parse_formatted_bytes($1)::BIGINT", {memory_limit});
+  if (!bytes) return fail(ErrorCode::bad_call, fmt("\"{}\" is not a memory limit such as 4GB.", memory_limit));
+  // DuckDB's limit leaves out its own code and some of its buffers, and all of ours.
+  constexpr std::int64_t outside_duckdb = 300'000'000;
+  const std::int64_t limit = as_count(bytes->at(0).at(0));
+  TRY(bench.query(fmt("SET memory_limit = '{}B'", std::max(limit - outside_duckdb, limit / 2))));
+  return bench;
 }
 
 Result<Table> Workbench::query(const std::string& text, const Row& parameters) {

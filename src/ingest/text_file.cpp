@@ -95,7 +95,7 @@ std::string detect_encoding(const Scan& scan) {
   const icu::LocalUCharsetDetectorPointer detector(ucsdet_open(&status));
   ucsdet_setText(detector.getAlias(), scan.foreign.data(), static_cast<std::int32_t>(scan.foreign.size()), &status);
   const UCharsetMatch* match = ucsdet_detect(detector.getAlias(), &status);
-  const std::string name = match == nullptr ? "" : ucsdet_getName(match, &status);
+  std::string name = match == nullptr ? "" : ucsdet_getName(match, &status);
   const bool is_latin =
       name == "ISO-8859-2" || name == "ISO-8859-9" || name == "windows-1250" || name == "windows-1254";
   if (match != nullptr && name != "ISO-8859-1" && ucsdet_getConfidence(match, &status) >= (is_latin ? 75 : 40))

@@ -166,7 +166,7 @@ Result<plan::Measure> bind_term(Draft& draft, const Term& term, std::optional<Fu
     const bool shares_function = left.form == Term::Form::stated && !left.op &&
                                  !plan::is_count(left.aggregate.function) && !left.aggregate.percentile;
     const plan::Measure first = TRY(bind_term(draft, left, stated, true));
-    const plan::Measure whole{plan::Arithmetic{
+    plan::Measure whole{plan::Arithmetic{
         *term.op, first,
         TRY(bind_term(draft, term.operands[1], shares_function ? left.aggregate.function : stated, true))}};
     // "Fare minus unit cost" would take one average from a total.
