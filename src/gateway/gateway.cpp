@@ -48,7 +48,7 @@ Result<Gateway::Compiled> Gateway::prepare(const plan::ApprovedPlan& plan) const
     return {};
   };
   TRY(add(compiled.answer.query, "answer"));
-  for (const std::string& entity : entities_of(plan.call())) {
+  for (const std::string& entity : plan::entities_of(plan.call())) {
     compiled.controls.push_back(compile_control(plan, entity));
     TRY(add(compiled.controls.back().query, "control total"));
   }

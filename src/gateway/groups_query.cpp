@@ -68,7 +68,7 @@ Grouping line_up(const plan::ApprovedPlan& plan, const std::optional<plan::Roste
   Outputs shared;  // the columns after the labels, of which each select fills its own
   std::vector<PartsOf<std::size_t>> positions(aggregates.size());
   std::vector<std::pair<std::size_t, std::size_t>> own_ranges;
-  for (const std::string& entity : entities_of(plan.call())) {
+  for (const std::string& entity : plan::entities_of(plan.call())) {
     Grouping own = group_entity(plan, entity);
     Outputs own_parts;
     const std::size_t first = shared.all().size();
@@ -135,7 +135,7 @@ Expr figure_of(const plan::Measure& measure, std::vector<PartsOf<Expr>>::const_i
 
 GroupsQuery compile_groups(const plan::ApprovedPlan& plan) {
   const plan::Call& call = plan.call();
-  const Strings entities = entities_of(call);
+  const Strings entities = plan::entities_of(call);
   const auto roster = plan::roster_of(plan.model(), call);
   const auto buckets = plan::buckets_to_fill(plan.model(), call, plan.plan().limits);
   const bool stands_alone = entities.size() == 1 && !roster && !buckets;

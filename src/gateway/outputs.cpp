@@ -66,12 +66,4 @@ plan::Parts read_parts(const PartsOf<std::size_t>& columns, const Row& row) {
           columns.total ? row[*columns.total] : Value()};
 }
 
-Strings entities_of(const plan::Call& call) {
-  Strings entities;
-  for (const plan::Aggregate* aggregate : plan::aggregates_of(call)) {
-    if (!std::ranges::contains(entities, aggregate->entity)) entities.push_back(aggregate->entity);
-  }
-  return entities;
-}
-
 }  // namespace crossfoot::gateway

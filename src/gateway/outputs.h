@@ -43,7 +43,4 @@ PartsOf<sql::Expr> parts_of(const plan::Aggregate& aggregate, Scope& scope);
 PartsOf<std::size_t> add_parts(const PartsOf<sql::Expr>& parts, Outputs& outputs);
 plan::Parts read_parts(const PartsOf<std::size_t>& columns, const Row& row);
 
-// Each once, in the order of first use.
-Strings entities_of(const plan::Call& call);
-
 }  // namespace crossfoot::gateway

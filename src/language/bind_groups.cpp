@@ -87,6 +87,19 @@ Result<Breakdowns> subject_breakdowns(Draft& draft, const Subject& subject) {
   return breakdowns;
 }
 
+// A subject may need both an id and a name.
+Result<Breakdowns> breakdowns_for(Draft& draft, const Group::Key& key) {
+  if (key.subject) return subject_breakdowns(draft, *key.subject);
+  if (!key.attribute || key.attribute->field->is_date()) return time_breakdown(draft, key);
+  const Field& field = *key.attribute->field;
+  if (key.pseudonymous) return Breakdowns{{key.attribute->ref(), plan::ByValue{.pseudonymous = true}}};
+  // "By driver" asks for the people; "by driver name" asks for their names, and is refused.
+  const bool means_people =
+      field.personal == catalog::Personal::name && !field.name.ends_with("name") && key.attribute->via.empty();
+  return Breakdowns{means_people && draft.context.policy.denies(field) ? under_pseudonym(draft, field)
+                                                                       : Breakdown{key.attribute->ref()}};
+}
+
 // "Average fare per driver" and "highest monthly fare" are about totals that would have to be made first.
 bool asks_about_totals(const Draft& draft, const Request::Key& group) {
   const auto names_things = [](const Field& field) {
@@ -173,18 +186,6 @@ Result<> bind_ordering(Draft& draft, const Ordering& ordering) {
 }
 
 }  // namespace
-
-Result<Breakdowns> breakdowns_for(Draft& draft, const Group::Key& key) {
-  if (key.subject) return subject_breakdowns(draft, *key.subject);
-  if (!key.attribute || key.attribute->field->is_date()) return time_breakdown(draft, key);
-  const Field& field = *key.attribute->field;
-  if (key.pseudonymous) return Breakdowns{{key.attribute->ref(), plan::ByValue{.pseudonymous = true}}};
-  // "By driver" asks for the people; "by driver name" asks for their names, and is refused.
-  const bool means_people =
-      field.personal == catalog::Personal::name && !field.name.ends_with("name") && key.attribute->via.empty();
-  return Breakdowns{means_people && draft.context.policy.denies(field) ? under_pseudonym(draft, field)
-                                                                       : Breakdown{key.attribute->ref()}};
-}
 
 Result<> bind_groups(Draft& draft) {
   for (const Request::Key& group : draft.request.groups) {

@@ -22,12 +22,6 @@ void Draft::assume(std::string assumption) {
   if (!std::ranges::contains(assumptions, assumption)) assumptions.push_back(std::move(assumption));
 }
 
-Strings Draft::entities() const {
-  Strings all;
-  for (const plan::Aggregate* aggregate : plan::aggregates_of(call)) {
-    if (!std::ranges::contains(all, aggregate->entity)) all.push_back(aggregate->entity);
-  }
-  return all;
-}
+Strings Draft::entities() const { return plan::entities_of(call); }
 
 }  // namespace crossfoot::language

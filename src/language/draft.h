@@ -56,8 +56,6 @@ Result<> bind_filters(Draft& draft);
 
 // The position of the term in the call's measures, where it is added if it is new.
 Result<std::int64_t> measure_position(Draft& draft, const Measure::Term& term);
-// The breakdowns that a key stands for: a subject may need both an id and a name.
-Result<std::vector<plan::Breakdown>> breakdowns_for(Draft& draft, const Group::Key& key);
 // The date, or else the year, that words such as "in 2024" refer to for the rows of `entities`.
 Result<plan::FieldRef> unnamed_time(Draft& draft, const Strings& entities);
 

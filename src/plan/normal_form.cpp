@@ -157,9 +157,7 @@ Measure normal_measure(Measure measure, const catalog::Model& model) {
 }
 
 Call normal_call(Call call, const Condition& scope, const catalog::Model& model) {
-  Strings entities;
-  for (const Aggregate* aggregate : aggregates_of(call)) entities.push_back(aggregate->entity);
-  const References references(model, entities);
+  const References references(model, entities_of(call));
   call.where = all_of(call.where, scope);
   call.where = normal_form(references.in(call.where));
   for (Breakdown& breakdown : call.breakdowns) references(breakdown.field);

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <utility>
 
 #include "plan/walk.h"
@@ -66,6 +67,14 @@ std::vector<const Aggregate*> aggregates_of(const Call& call) {
   std::vector<const Aggregate*> found;
   for (const Measure& measure : call.measures) found.append_range(aggregates_of(measure));
   return found;
+}
+
+Strings entities_of(const Call& call) {
+  Strings entities;
+  for (const Aggregate* aggregate : aggregates_of(call)) {
+    if (!std::ranges::contains(entities, aggregate->entity)) entities.push_back(aggregate->entity);
+  }
+  return entities;
 }
 
 bool holds(Comparator comparator, const Value& left, const Value& right) {

@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "core/text.h"
 #include "plan/plan.h"
 
 namespace crossfoot::plan {
@@ -24,6 +25,8 @@ Condition with_fields(const Condition& condition, const std::function<void(Field
 // Left to right. They point into the measure or call.
 std::vector<const Aggregate*> aggregates_of(const Measure& measure);
 std::vector<const Aggregate*> aggregates_of(const Call& call);
+// Those that the measures range over: each once, in the order of first use.
+Strings entities_of(const Call& call);
 
 inline bool is_count(Function function) { return function == Function::count || function == Function::count_distinct; }
 // Whether having no rows makes it 0 rather than unknown.
