@@ -17,6 +17,7 @@ dependencies:
   - zlib=1.3.2
   - libzip=1.12.1
   - pugixml=1.15
+  - yaml-cpp=0.8.0
   - nlohmann_json=3.12.0
   - cli11=2.7.2
   - gtest=1.18.0

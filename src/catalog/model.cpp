@@ -20,6 +20,7 @@ void Model::seal() {
   }
   for (const Join& j : joins) meaning.add(fmt("join {} {} {}\n", j.from, j.to, j.sums_up_detours));
   for (const auto& [subject, choice] : settings) meaning.add(fmt("setting {} {}\n", subject, choice));
+  if (!declarations.empty()) meaning.add(fmt("declared {} for {}\n", declarations, viewer.name));
   version = meaning.finish();
 }
 
@@ -31,6 +32,17 @@ const Entity* Model::find_entity(std::string_view id) const {
 const Field* Model::find_field(std::string_view id) const {
   const auto found = field_positions.find(id);
   return found == field_positions.end() ? nullptr : &fields[found->second];
+}
+
+const Metric* Model::find_metric(std::string_view id) const {
+  const auto found = std::ranges::find(metrics, id, &Metric::id);
+  return found == metrics.end() ? nullptr : &*found;
+}
+
+const Join& Model::join(std::string_view id) const {
+  const auto found = std::ranges::find(joins, id, &Join::from);
+  assert(found != joins.end());
+  return *found;
 }
 
 const Entity& Model::entity(std::string_view id) const {

@@ -1,7 +1,6 @@
-// The semantic model as plain data. Ingest fills it in; after that it is shared and never changes.
+// The semantic model as plain data. Ingest fills it in and a model file adds to it; after that it is shared and never changes.
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -9,26 +8,14 @@
 #include <string_view>
 #include <vector>
 
+#include "catalog/access_role.h"
+#include "catalog/calendar.h"
+#include "catalog/expression.h"
+#include "catalog/metric.h"
 #include "core/text.h"
 #include "core/value.h"
 
 namespace crossfoot::catalog {
-
-enum class Type { boolean, integer, decimal, real, text, date, timestamp };
-enum class Role { identifier, dimension, additive, non_additive, time, flag, free_text };
-// A person's name may be ranked under a pseudonym; a detail may not be used at all.
-enum class Personal { no, name, detail };
-enum class Unit { none, currency, percent };
-
-constexpr auto enum_names(Type /*tag*/) {
-  return std::to_array<std::string_view>({"boolean", "integer", "decimal", "real", "text", "date", "timestamp"});
-}
-constexpr auto enum_names(Role /*tag*/) {
-  return std::to_array<std::string_view>(
-      {"identifier", "dimension", "additive", "non_additive", "time", "flag", "free_text"});
-}
-constexpr auto enum_names(Personal /*tag*/) { return std::to_array<std::string_view>({"no", "name", "detail"}); }
-constexpr auto enum_names(Unit /*tag*/) { return std::to_array<std::string_view>({"", "currency", "percent"}); }
 
 // Choices that wording cannot settle, by the id of the field or entity that they concern.
 using Settings = std::map<std::string, std::string>;
@@ -55,19 +42,27 @@ struct Misfits {
 struct Field {
   std::string id;  // entity.column
   std::string entity;
-  std::string column;   // in the database
+  std::string column;   // in the database; for a derived field, a name that no other column of the entity has
   std::string heading;  // as the source wrote it
   std::string name;     // as it is spoken
   Strings aliases;
+  bool is_declared = false;  // the model file gives its name, its synonyms or its expression
+  std::string description;
+  std::optional<Expression> expression;  // of a derived field
+  std::map<std::string, std::string> value_aliases;  // another spelling: the value
   Type type = Type::text;
   Role role = Role::dimension;
   bool role_is_guess = false;  // a number whose name does not say whether it adds up
   bool is_level = false;       // a stock, like a headcount, that does not add up over time
   Personal personal = Personal::no;
-  bool hidden = false;  // made by ingest, to join on
+  bool hidden = false;  // only for joins and expressions
+  std::string sensitive_for;  // the entity whose rows a group must have enough of
+  bool barred = false;  // by the caller's role
   Unit unit = Unit::none;
   std::string repeated_for;  // "order", for an amount that stands on each of its lines
   std::string currency_sign;
+  std::string unit_name;  // "days"
+  std::optional<int> decimals;
   std::string currency_field;  // set where amounts are in several currencies
 
   std::optional<Grain> finest_grain;  // of dates that stand for whole months, quarters or years
@@ -75,7 +70,7 @@ struct Field {
   std::int64_t nulls = 0;
   std::int64_t distinct = 0;  // an estimate, above the size of the label index
   bool unique = false;        // among the values that are present
-  Value min;                  // numbers and times only
+  Value min;  // numbers and (local) times only
   Value max;
   Strings labels;       // every text value, or none if there are too many
   Strings label_order;  // for month and weekday names
@@ -93,11 +88,16 @@ struct Field {
 struct Entity {
   std::string id;    // also its table in the database
   std::string name;  // spoken, singular
+  Strings synonyms;
+  std::string description;
   std::int64_t rows = 0;
   std::string key;              // a unique field with no gaps, if there is one
   Strings label_fields;         // what names one row to a reader
-  std::string event_time;       // its evident date, if there is one
+  std::string event_time;       // its evident date, if there is one; the model file may name a parent's
   bool dates_children = false;  // rows that point here happened at that time too, as an order's items do
+  std::optional<Length> fresh_within;
+  std::string loaded_at;  // the field that freshness goes by, if not the event time
+  bool barred = false;  // by the caller's role
   std::optional<OpenChoice> open;
   Strings changes;  // everything that was done in reading it
   Strings caveats;  // those of them that every answer repeats
@@ -109,12 +109,19 @@ struct Join {
   std::string to;
   bool declared = false;
   bool sums_up_detours = false;  // every longer route between the two entities reaches the same rows
+  std::string role;  // "billing"
 };
 
 struct Model {
   std::vector<Entity> entities;
   std::vector<Field> fields;
   std::vector<Join> joins;
+  std::vector<Metric> metrics;
+  Calendar calendar;
+  std::string declarations;  // a digest of what the model file means; empty without one
+  std::string policy_version;
+  std::vector<AccessRole> roles;
+  AccessRole viewer;  // whose view of the data this is
   Strings skipped;          // files and sheets that hold no table, with the reason
   Settings settings;        // those that took effect
   std::string version;      // changes when the meaning of a plan would
@@ -124,7 +131,9 @@ struct Model {
   void seal();
   [[nodiscard]] const Entity* find_entity(std::string_view id) const;
   [[nodiscard]] const Field* find_field(std::string_view id) const;
+  [[nodiscard]] const Metric* find_metric(std::string_view id) const;
   // The id must exist.
+  [[nodiscard]] const Join& join(std::string_view id) const;
   [[nodiscard]] const Entity& entity(std::string_view id) const;
   [[nodiscard]] const Field& field(std::string_view id) const;
   [[nodiscard]] std::vector<const Field*> fields_of(std::string_view entity_id) const;
@@ -136,7 +145,7 @@ struct Model {
 struct Policy {
   bool show_personal = false;
 
-  [[nodiscard]] bool denies(const Field& field) const { return field.personal != Personal::no && !show_personal; }
+  [[nodiscard]] bool denies(const Field& field) const { return field.barred || (field.personal != Personal::no && !show_personal); }
 };
 
 // Columns with at most this many text values have them in `labels`.

@@ -14,6 +14,7 @@ enum class ErrorCode {
   bad_call,
   bad_input,
   malformed_plan,
+  broken_link,
   unknown_id,
   wrong_type,
   no_route,
@@ -21,8 +22,12 @@ enum class ErrorCode {
   mixed_currencies,
   unsettled,
   personal_data,
+  denied,
+  not_allowed,
   unsupported,
   over_limit,
+  stale,
+  bad_repair,
   guard_refused,
   query_failed,
   timed_out,
@@ -31,17 +36,18 @@ enum class ErrorCode {
 };
 
 constexpr auto enum_names(ErrorCode /*tag*/) {
-  return std::to_array<std::string_view>({"bad_call", "bad_input", "malformed_plan", "unknown_id", "wrong_type",
+  return std::to_array<std::string_view>({"bad_call", "bad_input", "malformed_plan", "broken_link", "unknown_id", "wrong_type",
                                           "no_route", "ambiguous_route", "mixed_currencies", "unsettled",
-                                          "personal_data", "unsupported", "over_limit", "guard_refused", "query_failed",
+                                          "personal_data", "denied", "not_allowed", "unsupported", "over_limit", "stale", "bad_repair", "guard_refused", "query_failed",
                                           "timed_out", "cancelled", "withheld"});
 }
 
 struct Error {
   ErrorCode code;
   std::string message;
-  std::string subject;               // the catalog id or JSON pointer at fault
+  std::string subject;               // the catalog id at fault
   std::vector<std::string> allowed;  // what could stand there instead
+  std::string pointer;  // where that is in the plan
 };
 
 template <class T = void>

@@ -10,35 +10,34 @@
 #include <variant>
 #include <vector>
 
+#include "catalog/kinds.h"
 #include "core/trees.h"
 #include "core/value.h"
 
 namespace crossfoot::plan {
 
+using catalog::CostClass;
+using catalog::Function;
+using catalog::Operator;
+
 enum class Comparator { less, at_most, equal, at_least, greater };
 enum class TextTest { contains, starts_with, ends_with };
 enum class DatePart { hour, weekday, day_of_month, month_of_year, quarter_of_year };
-enum class Function { count, count_distinct, sum, mean, median, percentile, min, max, stddev, variance };
-enum class Operator { ratio, difference };
 enum class WindowKind { share, rank, running_total, moving_average, growth };
 enum class Direction { descending, ascending };
 enum class Target { measure, breakdown };
 enum class Shape { scalar, breakdown, series, rows, yes_no, test, drivers };
 enum class Precision { exact, approximate };
-enum class CostClass { small, medium, large };
 
 // clang-format off
 constexpr auto enum_names(Comparator /*tag*/) { return std::to_array<std::string_view>({"less", "at_most", "equal", "at_least", "greater"}); }
 constexpr auto enum_names(TextTest /*tag*/) { return std::to_array<std::string_view>({"contains", "starts_with", "ends_with"}); }
 constexpr auto enum_names(DatePart /*tag*/) { return std::to_array<std::string_view>({"hour", "weekday", "day_of_month", "month_of_year", "quarter_of_year"}); }
-constexpr auto enum_names(Function /*tag*/) { return std::to_array<std::string_view>({"count", "count_distinct", "sum", "mean", "median", "percentile", "min", "max", "stddev", "variance"}); }
-constexpr auto enum_names(Operator /*tag*/) { return std::to_array<std::string_view>({"ratio", "difference"}); }
 constexpr auto enum_names(WindowKind /*tag*/) { return std::to_array<std::string_view>({"share", "rank", "running_total", "moving_average", "growth"}); }
 constexpr auto enum_names(Direction /*tag*/) { return std::to_array<std::string_view>({"descending", "ascending"}); }
 constexpr auto enum_names(Target /*tag*/) { return std::to_array<std::string_view>({"measure", "breakdown"}); }
 constexpr auto enum_names(Shape /*tag*/) { return std::to_array<std::string_view>({"scalar", "breakdown", "series", "rows", "yes_no", "test", "drivers"}); }
 constexpr auto enum_names(Precision /*tag*/) { return std::to_array<std::string_view>({"exact", "approximate"}); }
-constexpr auto enum_names(CostClass /*tag*/) { return std::to_array<std::string_view>({"small", "medium", "large"}); }
 // clang-format on
 
 // In place of a field id: the event time of whichever entity is being measured.
@@ -125,6 +124,7 @@ struct ByValue {
 };
 struct ByGrain {
   Grain grain = Grain::day;
+  bool fiscal = false;
   bool operator==(const ByGrain&) const = default;
 };
 struct ByPart {
@@ -164,7 +164,7 @@ struct Arithmetic {
   Box<Measure> right;
   bool operator==(const Arithmetic&) const = default;
 };
-// Computed across groups, afresh within each value of the breakdowns in `per`.
+// Computed across groups. A share or a rank starts afresh within each value of the breakdowns in `per`.
 struct Windowed {
   WindowKind kind = WindowKind::share;
   Box<Measure> of;
@@ -177,6 +177,7 @@ struct Shifted {
   Box<Measure> of;
   std::int64_t periods = 1;
   Grain grain = Grain::year;
+  bool fiscal = false;
   bool operator==(const Shifted&) const = default;
 };
 // An aggregate of an aggregate: "average orders per customer".
@@ -222,6 +223,7 @@ struct Call {
   std::vector<Threshold> having;
   std::optional<Top> top;
   std::vector<Sort> order;  // none: see default_order
+  std::string entity;  // whose rows are listed, where the shape is `rows`
   bool operator==(const Call&) const = default;
 };
 
@@ -241,6 +243,7 @@ struct Plan {
   std::vector<Call> calls;
   Condition scope;  // holds for every call
   Limits limits;
+  std::optional<Date> as_of;  // the day on which an unfinished period stops
   bool operator==(const Plan&) const = default;
 };
 

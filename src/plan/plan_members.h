@@ -31,7 +31,7 @@ void members(auto& io, Is<AnyOf> auto& node) { auto& [parts] = node; io("parts",
 void members(auto& io, Is<Not> auto& node) { auto& [part] = node; io("part", part); }
 void members(auto& io, Is<IsMissing> auto& node) { auto& [field] = node; io("field", field); }
 void members(auto& io, Is<ByValue> auto& node) { auto& [pseudonymous] = node; io.optional("pseudonymous", pseudonymous); }
-void members(auto& io, Is<ByGrain> auto& node) { auto& [grain] = node; io("grain", grain); }
+void members(auto& io, Is<ByGrain> auto& node) { auto& [grain, fiscal] = node; io("grain", grain); io.optional("fiscal", fiscal); }
 void members(auto& io, Is<ByPart> auto& node) { auto& [part] = node; io("part", part); }
 void members(auto& io, Is<ByBin> auto& node) { auto& [width] = node; io("width", width); }
 void members(auto& io, Is<Condition> auto& node) { auto& [kind] = node; io.variant(kind); }
@@ -87,8 +87,8 @@ void members(auto& io, Is<Windowed> auto& node) {
   io("window", kind); io("of", of); io.optional("buckets", buckets); io.optional("per", per);
 }
 void members(auto& io, Is<Shifted> auto& node) {
-  auto& [of, periods, grain] = node;
-  io("of", of); io("periods", periods); io("grain", grain);
+  auto& [of, periods, grain, fiscal] = node;
+  io("of", of); io("periods", periods); io("grain", grain); io.optional("fiscal", fiscal);
 }
 void members(auto& io, Is<Nested> auto& node) {
   auto& [function, of, per] = node;
@@ -107,8 +107,9 @@ void members(auto& io, Is<Top> auto& node) {
   io("count", count); io("measure", measure); io("direction", direction); io.optional("per", per);
 }
 void members(auto& io, Is<Call> auto& node) {
-  auto& [id, shape, measures, breakdowns, where, having, top, order] = node;
-  io("id", id); io("shape", shape); io("measures", measures); io.optional("breakdowns", breakdowns);
+  auto& [id, shape, measures, breakdowns, where, having, top, order, entity] = node;
+  io("id", id); io("shape", shape); io.optional("entity", entity);
+  io("measures", measures); io.optional("breakdowns", breakdowns);
   io.optional("where", where); io.optional("having", having); io.optional("top", top); io.optional("order", order);
 }
 void members(auto& io, Is<Limits> auto& node) {
@@ -117,8 +118,8 @@ void members(auto& io, Is<Limits> auto& node) {
   io("precision", precision); io("cost", cost);
 }
 void members(auto& io, Is<Plan> auto& node) {
-  auto& [calls, scope, limits] = node;
-  io("calls", calls); io.optional("scope", scope); io("limits", limits);
+  auto& [calls, scope, limits, as_of] = node;
+  io("calls", calls); io.optional("scope", scope); io.optional("as_of", as_of); io("limits", limits);
 }
 // clang-format on
 

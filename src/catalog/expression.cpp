@@ -1,0 +1,27 @@
+#include "catalog/expression.h"
+
+#include "core/trees.h"
+
+namespace crossfoot::catalog {
+
+Strings fields_read(const Expression& expression) {
+  Strings fields = match(
+      expression.node, [](const Expression::Literal&) { return Strings(); },
+      [](const Expression::Column& column) { return Strings{column.field}; },
+      [](const Expression::Operation& operation) {
+        Strings all;
+        for (const Expression& operand : operation.operands) all.append_range(fields_read(operand));
+        return all;
+      },
+      [](const Expression::Rollup& rollup) { return Strings{rollup.field, rollup.filter, rollup.route.front()}; },
+      [](const Expression::Latest& latest) { return Strings{latest.field}; },
+      [](const Expression::Sequels& sequels) {
+        Strings all{sequels.time, sequels.their_time, sequels.their_filter, sequels.own_filter};
+        for (const auto& [ours, theirs] : sequels.same) all.insert(all.end(), {ours, theirs});
+        return all;
+      });
+  std::erase(fields, "");
+  return fields;
+}
+
+}  // namespace crossfoot::catalog
