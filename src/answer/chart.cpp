@@ -10,7 +10,7 @@ Json chart_of(const Published& answer) {
   const auto& columns = answer->columns;
   const std::size_t labels = std::ranges::count(columns, false, &plan::Column::is_measure);
   const auto has_figure = [](const Row& row) { return is_null(row.back()) || as_double(row.back()); };
-  if (labels < 1 || labels > 2 || columns.size() != labels + 1 || answer->rows.size() < 2 ||
+  if (answer->lists_rows || labels < 1 || labels > 2 || columns.size() != labels + 1 || answer->rows.size() < 2 ||
       answer->rows.size() > most_marks || !std::ranges::all_of(answer->rows, has_figure)) {
     return Json::object();
   }

@@ -21,7 +21,8 @@ class Composer {
         labels_(plan.call().breakdowns.size()) {}
 
   void add_claims() {
-    for (std::size_t column = labels_; column < draft_.columns.size(); ++column) {
+    if (plan_.call().shape == plan::Shape::yes_no) state({0, draft_.columns.size() - 1});
+    for (std::size_t column = labels_; column < labels_ + plan_.call().measures.size(); ++column) {
       const auto& top = plan_.call().top;
       const bool is_ranked = top && top->measure + labels_ == column;
       if (labels_ == 0 || (draft_.rows.size() == 1 && !is_ranked)) {
@@ -80,12 +81,13 @@ class Composer {
 
   void add_extremes(std::size_t column) {
     const auto& top = plan_.call().top;
-    const auto is_in_currencies = [&](const plan::Aggregate* aggregate) {
-      return aggregate->field && !plan_.model().field(aggregate->field->id).currency_field.empty();
-    };
-    const bool can_compare = (!top || top->per.empty()) &&
-                             std::ranges::none_of(plan::aggregates_of(plan_.call()), is_in_currencies) &&
-                             !as_date(draft_.rows[0][column]);
+    const auto is_in_currencies = [&](const plan::Term& term) { return plan::is_in_currencies(plan_.model(), term); };
+    const bool can_compare =
+        (!top || top->per.empty()) &&
+        std::ranges::none_of(plan::terms_of(plan_.call(), plan_.model()), is_in_currencies) &&
+        !as_date(draft_.rows[0][column]) &&
+        !plan::has_node(plan_.call().measures[column - labels_], plan::is_window<plan::WindowKind::rank>) &&
+        evidence_.remainder.too_small == 0;
     const std::size_t before = draft_.claims.size();
     if (can_compare && (!top || top->direction == plan::Direction::descending)) add_extreme(column, true);
     if (can_compare && (!top || top->direction == plan::Direction::ascending)) add_extreme(column, false);
@@ -104,8 +106,9 @@ class Composer {
 }  // namespace
 
 Draft compose(const plan::ApprovedPlan& plan, const Findings& findings, const FilterWords& words, Date today) {
-  Draft draft{plan::columns_of(plan.call(), plan.model())};
-  if (!has_no_rows(plan.call(), findings)) {
+  Draft draft{.columns = plan::columns_of(plan.call(), plan.model()),
+              .lists_rows = plan.call().shape == plan::Shape::rows};
+  if (!has_no_rows(plan, findings)) {
     for (const plan::Group& group : findings.evidence.groups)
       draft.rows.emplace_back(group.labels).append_range(group.figures);
     draft.complete = findings.evidence.remainder.over_limit == 0;

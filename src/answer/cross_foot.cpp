@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "answer/figures.h"
 #include "plan/walk.h"
 
 namespace crossfoot::answer {
@@ -16,13 +17,6 @@ using plan::Parts;
 Result<> require(bool holds, std::string_view what) {
   if (holds) return {};
   return fail(ErrorCode::withheld, fmt("{} with the control total", what), "cross-foot");
-}
-
-// What adding up in another order can change a floating-point sum by.
-double slack_of(const plan::Control& control) {
-  const double largest =
-      std::max(std::abs(as_double(control.least).value_or(0)), std::abs(as_double(control.greatest).value_or(0)));
-  return 1e-13 * largest * static_cast<double>(control.parts.values);
 }
 
 bool within(const Value& figure, const Value& least, const Value& greatest) {
@@ -77,42 +71,47 @@ Result<> foot_aggregate(Function function, std::size_t position, const plan::Evi
                  "the distinct counts do not agree");
 }
 
-struct Derived {
-  Value figure;
-  double slack = 0;
-};
-
-// `next` is the position of the measure's first aggregate, and moves past its last.
-Derived derive(const plan::Measure& measure, const plan::Group& group, const plan::Evidence& evidence,
-               std::size_t& next) {
-  const auto* arithmetic = std::get_if<plan::Arithmetic>(&measure.node);
-  if (arithmetic == nullptr) {
-    const Parts& parts = group.parts.at(next);
-    const bool is_zero = parts.rows == 0 && plan::starts_at_zero(std::get<plan::Aggregate>(measure.node).function);
-    return {is_zero ? whole(0) : parts.figure, slack_of(evidence.controls.at(next++))};
-  }
-  const Derived left = derive(*arithmetic->left, group, evidence, next);
-  const Derived right = derive(*arithmetic->right, group, evidence, next);
-  if (is_null(left.figure) || is_null(right.figure)) return {};
-  const double a = as_double(left.figure).value_or(NAN);
-  const double b = as_double(right.figure).value_or(NAN);
-  if (arithmetic->op == plan::Operator::difference)
-    return {add(left.figure, negated(right.figure)), left.slack + right.slack + 1e-14 * (std::abs(a) + std::abs(b))};
-  return b == 0 ? Derived{} : Derived{a / b, (left.slack + right.slack * std::abs(a / b)) / std::abs(b)};
+// The figures that a nested aggregate is over have been cross-footed in a support of their own.
+Result<> foot_nested(const plan::Input& input, std::size_t position, const plan::Evidence& evidence) {
+  const plan::Evidence& inner = evidence.supports.at(*input.inner);
+  TRY(require(evidence.controls[position].parts.rows <= std::ssize(inner.groups) + inner.remainder.groups,
+              "the number of inner groups does not agree"));
+  if (plan::starts_at_zero(input.function()) || input.function() >= Function::stddev) return {};
+  Row edges;
+  for (const plan::Group& group : inner.groups) edges.push_back(group.figures.at(0));
+  if (inner.remainder.groups > 0)
+    edges.insert(edges.end(), {inner.remainder.least.at(0), inner.remainder.greatest.at(0)});
+  const auto is_possible = [&](const plan::Group& group) {
+    const Value& figure = group.parts[position].figure;
+    const auto has_edge = [&](Comparator side) {
+      return std::ranges::any_of(edges, [&](const Value& edge) {
+        return plan::holds(side, edge, figure) || agree(edge, figure, slack_of(evidence.controls[position]));
+      });
+    };
+    return is_null(figure) || (has_edge(Comparator::at_most) && has_edge(Comparator::at_least));
+  };
+  return require(std::ranges::all_of(evidence.groups, is_possible), "a figure does not agree");
 }
 
 }  // namespace
 
 Result<> cross_foot(const plan::ApprovedPlan& plan, const plan::Evidence& evidence) {
-  const auto aggregates = plan::aggregates_of(plan.call());
-  for (std::size_t i = 0; i < aggregates.size(); ++i) TRY(foot_aggregate(aggregates[i]->function, i, evidence));
+  const auto supports = plan.supports();
+  for (std::size_t i = 0; i < supports.size(); ++i) TRY(cross_foot(supports[i], evidence.supports.at(i)));
+  const plan::Expansion& expansion = plan.expansion();
+  for (std::size_t i = 0; i < expansion.inputs.size(); ++i) {
+    TRY(foot_aggregate(expansion.inputs[i].function(), i, evidence));
+    if (expansion.inputs[i].inner) TRY(foot_nested(expansion.inputs[i], i, evidence));
+  }
+  const Figures figures(plan, evidence);
   for (const plan::Group& group : evidence.groups) {
-    std::size_t next = 0;
-    for (std::size_t i = 0; i < plan.call().measures.size(); ++i) {
-      const auto [figure, slack] = derive(plan.call().measures[i], group, evidence, next);
+    for (std::size_t i = 0; i < expansion.figures.size(); ++i) {
+      const auto [figure, slack] = figures.of(expansion.figures[i], group);
       TRY(require(agree(group.figures.at(i), figure, slack), "a figure does not agree"));
     }
   }
+  for (std::size_t i = 0; i < expansion.rankings.size(); ++i)
+    TRY(require(figures.ranks_hold(i), "a rank does not agree"));
   return {};
 }
 

@@ -7,7 +7,7 @@ namespace crossfoot::answer {
 
 // Rows and values must add up for every aggregate. Then sums and counts add up; a mean is its total over its count;
 // extremes are the control's; a distinct count, a median or a spread lies within its bounds; and each figure
-// follows from its parts.
+// follows from its parts. So must the figures that a share, a moving average, a nested aggregate or a filter rests on.
 Result<> cross_foot(const plan::ApprovedPlan& plan, const plan::Evidence& evidence);
 
 }  // namespace crossfoot::answer

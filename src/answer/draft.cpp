@@ -5,7 +5,12 @@
 namespace crossfoot::answer {
 namespace {
 
-std::string rounded(const Value& number) {
+std::string rounded(const Value& number, std::optional<int> decimals) {
+  if (decimals) {
+    const auto* exact = std::get_if<Decimal>(&number);
+    return exact != nullptr ? exact->with_scale(*decimals).value_or(*exact).to_string()
+                            : fmt("{:.{}f}", *as_double(number), *decimals);
+  }
   const double size = std::abs(*as_double(number));
   const int places = size >= 1 || size < 1e-30 ? 2 : 3 - static_cast<int>(std::floor(std::log10(size)));
   const auto* exact = std::get_if<Decimal>(&number);
@@ -27,19 +32,28 @@ std::string Sentence::text() const {
 
 std::string display(const Value& value, const plan::Column& column) {
   if (is_null(value)) return column.is_measure ? "unknown" : "(blank)";
-  if (const auto* date = std::get_if<Date>(&value)) return date->spoken(column.grain.value_or(Grain::day));
+  if (const auto* flag = std::get_if<bool>(&value); flag != nullptr && column.is_measure) return *flag ? "yes" : "no";
+  if (column.bin_width) {
+    plan::Column bound = column;
+    bound.bin_width.reset();
+    return fmt("{} to under {}", display(value, bound), display(add(value, *column.bin_width), bound));
+  }
+  if (const auto* date = std::get_if<Date>(&value))
+    return column.fiscal != nullptr ? column.fiscal->spoken(*date, {*column.grain, true})
+                                    : date->spoken(column.grain.value_or(Grain::day));
   if (const auto* moment = std::get_if<Timestamp>(&value))
     return moment->date().spoken() + " " + moment->iso().substr(11, 8);
   if (!as_double(value) || !column.is_quantity)
-    return std::holds_alternative<double>(value) && column.is_measure ? rounded(value) : to_text(value);
+    return std::holds_alternative<double>(value) && column.is_measure ? rounded(value, column.decimals)
+                                                                      : to_text(value);
   if (column.unit == catalog::Unit::percent) {
     const auto* exact = std::get_if<Decimal>(&value);
     const auto hundredfold = exact != nullptr ? exact->shifted(2) : std::nullopt;
-    return with_thousands(rounded(hundredfold ? Value(*hundredfold) : *as_double(value) * 100)) + "%";
+    return with_thousands(rounded(hundredfold ? Value(*hundredfold) : *as_double(value) * 100, column.decimals)) + "%";
   }
-  std::string text = with_thousands(column.is_measure ? rounded(value) : to_text(value));
+  std::string text = with_thousands(column.is_measure ? rounded(value, column.decimals) : to_text(value));
   const std::string& sign = column.currency_sign;
-  if (sign.empty()) return text;
+  if (sign.empty()) return column.unit_name.empty() ? text : text + " " + column.unit_name;
   return is_upper(sign.back()) || is_lower(sign.back()) ? text + " " + sign
                                                         : text.insert(text.starts_with('-') ? 1 : 0, sign);
 }

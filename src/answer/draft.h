@@ -44,6 +44,7 @@ struct Fact {
 struct Draft {
   std::vector<plan::Column> columns;
   Table rows;
+  bool lists_rows = false;                // so labels may repeat
   bool complete = true;                   // no group that was asked for is left out
   std::vector<std::size_t> partial_rows;  // time buckets that are not whole
   std::vector<Sentence> claims;           // cite cells
@@ -54,7 +55,7 @@ struct Draft {
 // Puts a filter into words. The language stage supplies it.
 using FilterWords = std::function<std::string(const plan::Condition&)>;
 
-// A cell as it is shown: figures to two places, or to four digits where they are below one.
+// A cell as it is shown: figures to the model's places, else to two, or to four digits where they are below one.
 std::string display(const Value& value, const plan::Column& column);
 
 }  // namespace crossfoot::answer

@@ -38,18 +38,32 @@ class Gatherer {
         call_(plan.call()),
         runner_(runner),
         cancellation_(cancellation),
-        first_(*plan::aggregates_of(call_).front()) {}
+        first_(plan::terms_of(call_, plan.model()).front()) {}
 
   Result<Findings> findings() && {
     findings_.evidence = TRY(runner_.run(plan_, cancellation_));
-    const bool has_rows = std::ranges::any_of(findings_.evidence.controls,
-                                              [](const plan::Control& control) { return control.parts.rows > 0; });
-    TRY(has_rows ? measure_voided() : diagnose());
+    if (has_rows(true)) {
+      TRY(measure_voided());
+    } else if (findings_.evidence.remainder.too_small == 0) {
+      TRY(diagnose());
+      // Last year's rows do not make a period with no data a fall to nothing, but a line that has ended did fall.
+      if (has_rows(false) && findings_.emptiness->time == nullptr) findings_.emptiness.reset();
+    }
     return std::move(findings_);
   }
 
  private:
-  // The figures of a call with no breakdown, cross-footed like any other.
+  [[nodiscard]] bool has_rows(bool in_own_period) const {
+    const auto& inputs = plan_.expansion().inputs;
+    const auto is_shifted = [](const plan::Input& input) { return input.frame && input.frame->is_shifted; };
+    const bool counts_shifted = !in_own_period || std::ranges::all_of(inputs, is_shifted);
+    return std::ranges::any_of(std::views::zip(inputs, findings_.evidence.controls), [&](const auto& both) {
+      return std::get<1>(both).parts.rows > 0 && (counts_shifted || !is_shifted(std::get<0>(both)));
+    });
+  }
+
+  // The figures of a call with no breakdown, cross-footed like any other. They are null if too few people are behind
+  // them.
   Result<Row> ask(std::vector<plan::Measure> measures, const Condition& where, const std::string& purpose) {
     const plan::ApprovedPlan further = TRY(plan_.sibling({.measures = std::move(measures), .where = where}));
     plan::Evidence evidence = TRY(runner_.run(further, cancellation_));
@@ -59,7 +73,7 @@ class Gatherer {
     findings_.evidence.queries.append_range(evidence.queries);
     findings_.evidence.compile_us += evidence.compile_us;
     findings_.evidence.execute_us += evidence.execute_us;
-    return evidence.groups.at(0).figures;
+    return evidence.groups.empty() ? Row(further.call().measures.size()) : evidence.groups[0].figures;
   }
 
   const Field* time_tested_by(const Condition& part) const {
@@ -78,11 +92,12 @@ class Gatherer {
     Emptiness& emptiness = findings_.emptiness.emplace();
     std::vector<Condition> parts(std::from_range, plan::conjuncts(call_.where));
     std::ranges::stable_partition(parts, [&](const Condition& part) { return time_tested_by(part) != nullptr; });
-    const bool is_whole_filter = parts.size() == 1 && plan::is_always(first_.where);
+    const bool is_whole_filter =
+        parts.size() == 1 && plan::is_always(first_.aggregate.where) && plan_.expansion().inputs.front().is_plain();
     for (const Condition& part : parts | std::views::take(max_filters_tried)) {
-      if (!is_whole_filter &&
-          TRY(ask({{Aggregate{Function::count, first_.entity}}}, part, "which filter matches nothing")).front() !=
-              whole(0))
+      if (!is_whole_filter && TRY(ask({{Aggregate{Function::count, first_.aggregate.entity}}}, first_.dated(part),
+                                      "which filter matches nothing"))
+                                      .front() != whole(0))
         continue;
       emptiness = {part, time_tested_by(part)};
       return std::holds_alternative<plan::InPeriod>(part.node) ? suggest_period(part) : Result<>();
@@ -91,18 +106,21 @@ class Gatherer {
   }
 
   Result<> suggest_period(const Condition& culprit) {
-    const auto& period = std::get<plan::InPeriod>(culprit.node);
+    const auto period = std::get<plan::InPeriod>(first_.dated(culprit).node);
+    if (!plan_.policy().show_personal && plan_.model().find_field(period.field.id) != nullptr &&
+        plan_.model().field(period.field.id).personal != catalog::Personal::no)
+      return {};
     Condition others;
     for (const Condition& part : plan::conjuncts(call_.where))
       others = part == culprit ? others : plan::all_of(others, part);
     std::vector<plan::Measure> edges;
     if (period.from)
-      edges.push_back(
-          {Aggregate{Function::max, first_.entity, period.field, {}, {plan::InPeriod{period.field, {}, period.from}}}});
+      edges.push_back({Aggregate{
+          Function::max, first_.aggregate.entity, period.field, {}, {plan::InPeriod{period.field, {}, period.from}}}});
     if (period.until)
       edges.push_back({Aggregate{
-          Function::min, first_.entity, period.field, {}, {plan::InPeriod{period.field, period.until, {}}}}});
-    Row days = TRY(ask(edges, others, "the nearest day with data"));
+          Function::min, first_.aggregate.entity, period.field, {}, {plan::InPeriod{period.field, period.until, {}}}}});
+    Row days = TRY(ask(edges, first_.dated(others), "the nearest day with data"));
     std::erase_if(days, is_null);
     if (days.empty()) return {};
     const auto gap = [&](const Value& day) {
@@ -110,8 +128,8 @@ class Gatherer {
                                         : as_date(day)->days - period.until->days + 1;
     };
     findings_.suggestions.push_back(call_);
-    findings_.suggestions.back().where =
-        plan::all_of(others, {moved_to(period, *as_date(std::ranges::min(days, {}, gap)))});
+    findings_.suggestions.back().where = plan::all_of(
+        others, {moved_to(std::get<plan::InPeriod>(culprit.node), *as_date(std::ranges::min(days, {}, gap)))});
     return {};
   }
 
@@ -132,7 +150,7 @@ class Gatherer {
   [[nodiscard]] const Field* status_field(const Aggregate& total) const {
     const Field* found = nullptr;
     for (const Field& field : plan_.model().fields) {
-      if (field.void_labels.empty() || plan_.policy().denies(field) ||
+      if (field.void_labels.empty() || field.hidden || plan_.policy().denies(field) ||
           !plan::bind_field(plan_.model(), total.entity, {field.id}))
         continue;
       if (field.entity == total.entity) return &field;
@@ -144,7 +162,8 @@ class Gatherer {
   Result<> measure_voided() {
     const auto aggregates = plan::aggregates_of(call_);
     const auto total = std::ranges::find_if(aggregates, plan::starts_at_zero, &Aggregate::function);
-    const Field* status = total == aggregates.end() ? nullptr : status_field(**total);
+    const Field* status =
+        total == aggregates.end() || findings_.evidence.remainder.too_small > 0 ? nullptr : status_field(**total);
     if (status == nullptr || mentions(*status) || plan_.model().entity(status->entity).open) return {};
     const bool has_no_one_total = (*total)->function == Function::count_distinct ||
                                   ((*total)->field && !plan_.model().field((*total)->field->id).currency_field.empty());
@@ -153,10 +172,19 @@ class Gatherer {
     const plan::Measure measure{voided};
     const Condition is_void{plan::InSet{{status->id}, Row(status->void_labels.begin(), status->void_labels.end())}};
     voided.where = plan::all_of(voided.where, is_void);
-    const Value figure = TRY(ask({{voided}}, call_.where, "cancelled and returned rows")).front();
+    const auto& inputs = plan_.expansion().inputs;
+    const auto input = std::ranges::find_if(
+        inputs, [&](const plan::Input& own) { return own.is_plain() && own.term == plan::Term{**total}; });
+    std::vector<plan::Measure> wanted{{voided}};
+    if (input == inputs.end()) wanted.push_back(measure);
+    const Row figures = TRY(ask(wanted, call_.where, "cancelled and returned rows"));
+    const Value& figure = figures.front();
     if (is_null(figure) || agree(figure, whole(0))) return {};
-    const plan::Parts& control = findings_.evidence.controls.at(total - aggregates.begin()).parts;
-    findings_.voided = {status, measure, figure, has_no_one_total ? whole(control.rows) : control.figure};
+    findings_.voided = {status, measure, figure, figures.back()};
+    if (input != inputs.end()) {
+      const plan::Parts& control = findings_.evidence.controls.at(input - inputs.begin()).parts;
+      findings_.voided->total = has_no_one_total ? whole(control.rows) : control.figure;
+    }
     findings_.suggestions.push_back(call_);
     findings_.suggestions.back().where = plan::all_of(call_.where, {plan::Not{is_void}});
     return {};
@@ -166,7 +194,7 @@ class Gatherer {
   const Call& call_;
   const plan::PlanRunner& runner_;
   const Cancellation& cancellation_;
-  const Aggregate& first_;
+  plan::Term first_;
   Findings findings_;
 };
 
@@ -177,10 +205,15 @@ Result<Findings> gather(const plan::ApprovedPlan& plan, const plan::PlanRunner& 
   return Gatherer(plan, runner, cancellation).findings();
 }
 
-bool has_no_rows(const Call& call, const Findings& findings) {
+bool has_no_rows(const plan::ApprovedPlan& plan, const Findings& findings) {
   if (!findings.emptiness) return false;
-  return findings.emptiness->time != nullptr || !call.breakdowns.empty() ||
-         !std::ranges::all_of(plan::aggregates_of(call), plan::is_count, &Aggregate::function);
+  // A metric's own filter may be what contradicts the question's.
+  const auto is_plain_count = [](const plan::Input& input) {
+    return plan::is_count(input.function()) &&
+           (input.term.metric == nullptr || plan::is_always(input.term.aggregate.where));
+  };
+  return findings.emptiness->time != nullptr || !plan.call().breakdowns.empty() ||
+         !std::ranges::all_of(plan.expansion().inputs, is_plain_count);
 }
 
 }  // namespace crossfoot::answer

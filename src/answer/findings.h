@@ -33,6 +33,6 @@ Result<Findings> gather(const plan::ApprovedPlan& plan, const plan::PlanRunner& 
                         const Cancellation& cancellation);
 
 // An empty result has no rows, never a bare 0. But a count over a time that the data covers is rightly 0.
-bool has_no_rows(const plan::Call& call, const Findings& findings);
+bool has_no_rows(const plan::ApprovedPlan& plan, const Findings& findings);
 
 }  // namespace crossfoot::answer

@@ -2,7 +2,9 @@
 #include <set>
 
 #include "answer/compose.h"
+#include "answer/figures.h"
 #include "plan/binding.h"
+#include "plan/budget.h"
 #include "plan/walk.h"
 
 namespace crossfoot::answer {
@@ -36,13 +38,20 @@ void collect_fields(const catalog::Model& model, const std::string& entity, cons
 
 std::set<const Field*> fields_used(const plan::Call& call, const catalog::Model& model) {
   std::set<const Field*> fields;
-  for (const plan::Aggregate* aggregate : plan::aggregates_of(call)) {
+  for (const plan::Term& term : plan::terms_of(call, model)) {
     const auto add = [&](const plan::FieldRef& ref) {
-      fields.insert(plan::bind_field(model, aggregate->entity, ref).value().field);
+      fields.insert(plan::bind_field(model, term, ref).value().field);
     };
-    if (aggregate->field) add(*aggregate->field);
+    if (term.aggregate.field) add(*term.aggregate.field);
     for (const plan::Breakdown& breakdown : call.breakdowns) add(breakdown.field);
-    collect_fields(model, aggregate->entity, plan::all_of(call.where, aggregate->where), fields);
+    collect_fields(model, term.aggregate.entity, term.dated(plan::all_of(call.where, term.aggregate.where)), fields);
+  }
+  for (std::vector<const Field*> unread(std::from_range, fields); !unread.empty();) {
+    const Field* field = unread.back();
+    unread.pop_back();
+    for (const std::string& id : field->expression ? catalog::fields_read(*field->expression) : Strings()) {
+      if (fields.insert(&model.field(id)).second) unread.push_back(&model.field(id));
+    }
   }
   return fields;
 }
@@ -50,16 +59,22 @@ std::set<const Field*> fields_used(const plan::Call& call, const catalog::Model&
 class NoteWriter {
  public:
   NoteWriter(Draft& draft, const plan::ApprovedPlan& plan, const Findings& findings)
-      : draft_(draft), call_(plan.call()), model_(plan.model()), findings_(findings), evidence_(findings.evidence) {}
+      : draft_(draft),
+        plan_(plan),
+        call_(plan.call()),
+        model_(plan.model()),
+        findings_(findings),
+        evidence_(findings.evidence) {}
 
   void note_emptiness(const FilterWords& words) {
     if (!findings_.emptiness) {
-      if (draft_.rows.empty())
-        add({"none of the ", named("groups", whole(evidence_.remainder.groups)), " groups qualifies."});
+      const std::int64_t others = evidence_.remainder.groups - evidence_.remainder.too_small;
+      if (draft_.rows.empty() && (others > 0 || evidence_.remainder.too_small == 0))
+        add({"none of the ", named("groups", whole(others)), " groups qualifies."});
       return;
     }
     const auto& [culprit, time] = *findings_.emptiness;
-    if (!has_no_rows(call_, findings_)) return;
+    if (!has_no_rows(plan_, findings_)) return;
     if (!culprit)
       return add({plan::is_always(call_.where) ? "there are no such rows."
                                                : "no row meets all of these conditions together."});
@@ -72,21 +87,64 @@ class NoteWriter {
 
   // Computed at its own grain: distinct counts and averages are not added up.
   void note_overall() {
-    const auto* first = std::get_if<plan::Aggregate>(&call_.measures.front().node);
-    if (first == nullptr || call_.breakdowns.empty() || draft_.rows.empty() ||
-        std::ssize(draft_.rows) + evidence_.remainder.groups < 2)
+    if (call_.shape == plan::Shape::rows) return note_rows_listed();
+    const std::int64_t groups = std::ssize(draft_.rows) + evidence_.remainder.groups;
+    if (plan::is_measure<plan::Arithmetic>(call_.measures.front()) || draft_.rows.empty() || groups < 2 ||
+        evidence_.remainder.too_small > 0)
       return;
-    const Value& overall = evidence_.controls.front().parts.figure;
-    if (is_null(overall) || !as_double(overall) ||
-        (first->field && !model_.field(first->field->id).currency_field.empty()))
+    const Value overall = Figures(plan_, evidence_).overall(plan_.expansion().figures.front());
+    const auto is_in_currencies = [&](const plan::Term& term) { return plan::is_in_currencies(model_, term); };
+    if (!as_double(overall) || std::ranges::any_of(plan::terms_of(call_.measures.front(), model_), is_in_currencies))
       return;
     const plan::Column& column = draft_.columns[call_.breakdowns.size()];
     Value sum;
     for (const plan::Group& group : evidence_.groups)
-      sum = first->function == plan::Function::count_distinct ? crossfoot::add(sum, group.figures.front()) : Value();
-    add({"across all ", named("groups", whole(std::ssize(draft_.rows) + evidence_.remainder.groups)), " groups, the ",
-         quoted("measure", column.name), " is ", Fact{column, overall},
-         compare(sum, overall) > 0 ? "; some are counted in several groups." : "."});
+      sum = is_first(plan::Function::count_distinct) ? crossfoot::add(sum, group.figures.front()) : Value();
+    add({"across all ", named("groups", whole(groups)), " groups, the ", quoted("measure", column.name), " is ",
+         Fact{column, overall}, compare(sum, overall) > 0 ? "; some are counted in several groups." : "."});
+  }
+
+  void note_rows_listed() {
+    if (!draft_.rows.empty())
+      add({"this lists ", named("rows listed", whole(std::ssize(draft_.rows))), " of the ",
+           named("rows", whole(evidence_.controls.front().parts.rows)), " matching rows."});
+  }
+
+  void note_small_groups() {
+    const std::int64_t hidden = evidence_.remainder.too_small;
+    const Fact minimum = named("minimum group size", whole(model_.viewer.min_group_size));
+    if (hidden > 0 && call_.breakdowns.empty())
+      return add({"this is not shown: it rests on under ", minimum, " people."});
+    if (hidden > 0)
+      add({"groups of under ", minimum, " people are not shown, which leaves out ",
+           named("small groups", whole(hidden)), "."});
+  }
+
+  void note_moves() {
+    std::optional<Date> stop;
+    bool reads_before_data = false;
+    for (const plan::Input& input :
+         draft_.rows.empty() ? std::span<const plan::Input>() : std::span(plan_.expansion().inputs)) {
+      if (input.frame && input.frame->is_shifted) stop = std::max(stop, input.frame->stops_on);
+      reads_before_data |= input.frame && input.frame->reads_before_data;
+    }
+    if (stop)
+      add({"the data stops on ", quoted("last day", *stop),
+           ", so that period is set against the same span of the earlier one."});
+    if (reads_before_data)
+      add({"the data starts within the first period that is looked back at, and covers only part of it."});
+  }
+
+  void note_stale_tables(Date today) {
+    for (const std::string& id : plan::entities_of(call_, model_)) {
+      const catalog::Entity& entity = model_.entity(id);
+      const Field* time = entity.fresh_within ? plan::freshness_field(model_, id) : nullptr;
+      const auto newest = time != nullptr ? as_date(time->max) : std::nullopt;
+      if (!newest || model_.calendar.plus(*newest, entity.fresh_within->count, entity.fresh_within->unit) >= today)
+        continue;
+      add({"the ", quoted("table", plural(entity.name)), " are out of date: the newest is from ",
+           quoted("newest", *newest), "."});
+    }
   }
 
   void note_left_out() {
@@ -96,9 +154,7 @@ class NoteWriter {
     if (draft_.complete) return;
     add({"the result is cut at the row limit, which leaves out ", named("groups left out", whole(rest.over_limit)),
          " groups."});
-    const auto* first = std::get_if<plan::Aggregate>(&call_.measures.front().node);
-    const bool adds_up =
-        first != nullptr && (first->function == plan::Function::sum || first->function == plan::Function::count);
+    const bool adds_up = !draft_.lists_rows && (is_first(plan::Function::sum) || is_first(plan::Function::count));
     const auto share = adds_up && rest.over_limit == rest.groups
                            ? share_of(rest.parts.front().figure, evidence_.controls.front().parts.figure)
                            : std::nullopt;
@@ -108,12 +164,17 @@ class NoteWriter {
 
   void note_missing_values() {
     std::set<std::string> said;
-    const auto aggregates = plan::aggregates_of(call_);
-    for (std::size_t i = 0; i < aggregates.size(); ++i) {
-      const plan::Parts& all = evidence_.controls[i].parts;
-      if (all.values == all.rows || !said.insert(aggregates[i]->field->id).second) continue;
-      add({"this rests on the ", named("rows with a value", whole(all.values)), " of ", named("rows", whole(all.rows)),
-           " rows that have a value for ", quoted("field", model_.field(aggregates[i]->field->id).name), "."});
+    for (const auto& [input, control] : std::views::zip(plan_.expansion().inputs, evidence_.controls)) {
+      const plan::Parts& all = control.parts;
+      // A moved input may read a row several times, so its counts are not of rows.
+      if (all.values == all.rows || !input.is_plain() || draft_.lists_rows ||
+          std::ranges::contains(plan_.expansion().head_counts, &input - plan_.expansion().inputs.data()))
+        continue;
+      const Field& field = *plan::bind_field(model_, input.term, *input.term.aggregate.field)->field;
+      const std::string& name = field.hidden && input.term.metric != nullptr ? input.term.metric->name : field.name;
+      if (said.insert(name).second)
+        add({"this rests on the ", named("rows with a value", whole(all.values)), " of ",
+             named("rows", whole(all.rows)), " rows that have a value for ", quoted("field", name), "."});
     }
   }
 
@@ -149,9 +210,9 @@ class NoteWriter {
 
   void note_partial_buckets(Date today) {
     const auto series = std::ranges::find_if(call_.breakdowns, plan::is_by<plan::ByGrain>);
-    if (series == call_.breakdowns.end()) return;
+    if (series == call_.breakdowns.end() || draft_.lists_rows) return;
     const std::size_t label = series - call_.breakdowns.begin();
-    const Grain grain = std::get<plan::ByGrain>(series->by).grain;
+    const catalog::TimeUnit unit = plan::unit_of(std::get<plan::ByGrain>(series->by));
     const plan::InPeriod period = plan::period_of(call_, series->field).value_or(plan::InPeriod{});
     const auto days = plan::days_with_data(model_, call_, series->field);
     const Grain step = plan::field_of(model_, call_, series->field).finest_grain.value_or(Grain::day);
@@ -159,22 +220,29 @@ class NoteWriter {
     for (std::size_t row = 0; row < draft_.rows.size() && days; ++row) {
       const auto start = as_date(draft_.rows[row][label]);
       if (!start) continue;
-      const Date end = start->plus(1, grain);
+      const Date end = model_.calendar.plus(*start, 1, unit);
       const auto is_inside = [&](std::optional<Date> bound) { return bound > start && bound < end; };
       // Data that stops a day or two short of the end has simply had a quiet weekend.
       const int leeway = (end.days - start->days) / 8;
-      const bool is_thin = grain > step && (is_inside(Date{days->first.days - leeway}) ||
-                                            is_inside(Date{days->last.plus(1, step).days + leeway}));
+      const bool is_thin = unit.grain > step && (is_inside(Date{days->first.days - leeway}) ||
+                                                 is_inside(Date{days->last.plus(1, step).days + leeway}));
       if (is_inside(period.from) || is_inside(period.until) || (today >= start && today < end) || is_thin)
         draft_.partial_rows.push_back(row), partial.insert(*start);
     }
     Strings names;
-    for (const Date start : partial) names.push_back(start.spoken(grain));
+    for (const Date start : partial) names.push_back(model_.calendar.spoken(start, unit));
     if (!names.empty())
       add({"the period or the data covers only part of ", quoted("partial buckets", listed(names)), "."});
   }
 
  private:
+  // Whether the first measure is one plain aggregate, of this function.
+  [[nodiscard]] bool is_first(plan::Function function) const {
+    const auto* only = std::get_if<plan::Figure::Of>(&plan_.expansion().figures.front().node);
+    return only != nullptr && plan_.expansion().inputs[only->input].is_plain() &&
+           plan_.expansion().inputs[only->input].function() == function;
+  }
+
   void add(const std::vector<Part>& parts) {
     Sentence& note = draft_.notes.emplace_back();
     for (const Part& part : parts) {
@@ -187,6 +255,7 @@ class NoteWriter {
   }
 
   Draft& draft_;
+  const plan::ApprovedPlan& plan_;
   const plan::Call& call_;
   const catalog::Model& model_;
   const Findings& findings_;
@@ -199,10 +268,14 @@ void add_notes(Draft& draft, const plan::ApprovedPlan& plan, const Findings& fin
                Date today) {
   NoteWriter writer(draft, plan, findings);
   writer.note_emptiness(words);
+  writer.note_small_groups();
+  if (draft.rows.empty() && findings.evidence.remainder.too_small > 0) return;
   writer.note_overall();
   writer.note_left_out();
   writer.note_partial_buckets(today);
-  writer.note_missing_values();
+  writer.note_moves();
+  writer.note_stale_tables(today);
+  if (findings.evidence.remainder.too_small == 0) writer.note_missing_values();
   writer.note_misfits();
   writer.note_voided();
 }

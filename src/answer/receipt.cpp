@@ -9,6 +9,8 @@ namespace {
 
 void add_unit(Json& object, const plan::Column& column) {
   if (column.unit != catalog::Unit::none) object["unit"] = name_of(column.unit);
+  if (!column.unit_name.empty()) object["unit"] = column.unit_name;
+  if (column.decimals) object["decimals"] = *column.decimals;
   if (!column.currency_sign.empty()) object["currency"] = column.currency_sign;
 }
 
@@ -18,6 +20,8 @@ Json result_of(const Published& answer) {
     columns.push_back({{"name", column.name}, {"role", column.is_measure ? "measure" : "dimension"}});
     add_unit(columns.back(), column);
     if (column.grain) columns.back()["grain"] = name_of(*column.grain);
+    if (column.fiscal != nullptr) columns.back()["fiscal"] = true;
+    if (column.bin_width) columns.back()["bin_width"] = crossfoot::to_json(*column.bin_width);
   }
   Json rows = Json::array();
   for (const Row& row : answer->rows) rows.push_back(crossfoot::to_json(row));

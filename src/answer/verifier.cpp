@@ -34,7 +34,10 @@ Result<> require(bool holds, std::string_view problem) {
 // Reads the number back out of the text, without the code that wrote it.
 bool says_number(std::string text, double cell, const plan::Column& column) {
   const bool is_percent = column.unit == catalog::Unit::percent;
-  const std::string unit = !column.is_quantity ? "" : is_percent ? "%" : column.currency_sign;
+  const std::string unit = !column.is_quantity            ? ""
+                           : is_percent                   ? "%"
+                           : column.currency_sign.empty() ? column.unit_name
+                                                          : column.currency_sign;
   if (!text.contains(unit)) return false;
   if (!unit.empty()) text = replaced(text, unit, "");
   std::erase_if(text, [](char c) { return c == ',' || c == ' '; });
@@ -42,13 +45,15 @@ bool says_number(std::string text, double cell, const plan::Column& column) {
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), said);
   if (error != std::errc() || end != text.data() + text.size()) return false;
   const double expected = is_percent && column.is_quantity ? cell * 100 : cell;
-  const double rounding = std::abs(expected) >= 1 ? 0.005 : std::abs(expected) * 0.0005 + 1e-30;
+  const double rounding = column.decimals           ? std::pow(10, -*column.decimals) / 2
+                          : std::abs(expected) >= 1 ? 0.005
+                                                    : std::abs(expected) * 0.0005 + 1e-30;
   return std::abs(said - expected) <= rounding + std::abs(expected) * 1e-14;
 }
 
 bool says(const Piece& piece, const Value& value, const plan::Column& column) {
   const auto number = as_double(value);
-  return number ? says_number(piece.text, *number, column) : piece.text == display(value, column);
+  return number && !column.bin_width ? says_number(piece.text, *number, column) : piece.text == display(value, column);
 }
 
 class Gates {
@@ -138,7 +143,7 @@ class Gates {
     const plan::Evidence& evidence = findings_.evidence;
     TRY(require(draft_.columns == plan::columns_of(plan_.call(), plan_.model()),
                 "the columns are not those that were asked for"));
-    if (has_no_rows(plan_.call(), findings_)) {
+    if (has_no_rows(plan_, findings_)) {
       TRY(require(draft_.rows.empty(), "there are rows where nothing matched"));
       return true;
     }
@@ -148,17 +153,25 @@ class Gates {
     };
     TRY(require(std::ranges::equal(draft_.rows, evidence.groups, is_group),
                 "the rows are not those that the database returned"));
-    TRY(require(labels_ > 0 || draft_.rows.size() == 1, "a single figure was asked for"));
+    TRY(require(labels_ > 0 || std::ssize(draft_.rows) + evidence.remainder.too_small == 1,
+                "a single figure was asked for"));
     TRY(require(draft_.complete == (evidence.remainder.over_limit == 0),
                 "the result misstates whether it is complete"));
-    TRY(require(
-        plan_.call().top || !plan_.call().having.empty() || evidence.remainder.groups == evidence.remainder.over_limit,
-        "groups are left out for no reason"));
+    TRY(require(plan_.call().top || !plan_.call().having.empty() ||
+                    evidence.remainder.groups == evidence.remainder.over_limit + evidence.remainder.too_small,
+                "groups are left out for no reason"));
+    for (const plan::Group& group : evidence.groups) {
+      for (const std::size_t input : plan_.expansion().head_counts) {
+        const std::int64_t heads = as_count(group.parts.at(input).figure);
+        TRY(require(heads == 0 || heads >= plan_.model().viewer.min_group_size, "a group is too small to show"));
+      }
+    }
+    if (plan_.call().shape == plan::Shape::yes_no) return true;
     for (const Row& row : draft_.rows) {
       for (const auto& [measure, comparator, value] : plan_.call().having)
         TRY(require(plan::holds(comparator, row[labels_ + measure], value), "a row does not meet the threshold"));
     }
-    if (plan_.call().top && draft_.complete) TRY(check_ranking(*plan_.call().top));
+    if (plan_.call().top && draft_.complete && evidence.remainder.too_small == 0) TRY(check_ranking(*plan_.call().top));
     return true;
   }
 

@@ -60,10 +60,13 @@ Date Calendar::plus(Date day, int count, TimeUnit unit) const {
   const int step = months_in(unit.grain);
   const int own = floor_to(months.holding(day), step);
   const int reached = own + count * step;
-  return {std::min(months.start(reached).days + day.days - months.start(own).days, months.start(reached + step).days - 1)};
+  return {
+      std::min(months.start(reached).days + day.days - months.start(own).days, months.start(reached + step).days - 1)};
 }
 
-Date Calendar::fiscal_year_start(int name) const { return FiscalMonths(*this).start((name - name_ahead(*fiscal)) * 12); }
+Date Calendar::fiscal_year_start(int name) const {
+  return FiscalMonths(*this).start((name - name_ahead(*fiscal)) * 12);
+}
 
 std::string Calendar::spoken(Date start, TimeUnit unit) const {
   if (!unit.fiscal) return start.spoken(unit.grain);
@@ -100,7 +103,8 @@ Timestamp Calendar::now() const {
   const std::time_t utc = std::time(nullptr);
   std::tm local{};
   localtime_r(&utc, &local);
-  const std::int64_t ahead = zone != nullptr ? zone->get_info(chrono::sys_seconds(chrono::seconds(utc))).offset.count() : local.tm_gmtoff;
+  const std::int64_t ahead =
+      zone != nullptr ? zone->get_info(chrono::sys_seconds(chrono::seconds(utc))).offset.count() : local.tm_gmtoff;
   return {(utc + ahead) * micros_per_second};
 }
 

@@ -52,7 +52,8 @@ struct Calendar {
   // The bucket that starts on this date: "Mar 2025", "Q1 FY2025".
   [[nodiscard]] std::string spoken(Date start, TimeUnit unit) const;
 
-  // These two change nothing unless `stores_utc`. A skipped local time is the moment of the change; a repeated one, its first.
+  // These two change nothing unless `stores_utc`. A skipped local time is the moment of the change; a repeated one, its
+  // first.
   [[nodiscard]] Timestamp to_local(Timestamp stored) const;
   [[nodiscard]] Timestamp to_stored(Timestamp local) const;
   // The offset on `first`, then each change up to `last`.

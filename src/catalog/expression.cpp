@@ -7,13 +7,21 @@ namespace crossfoot::catalog {
 Strings fields_read(const Expression& expression) {
   Strings fields = match(
       expression.node, [](const Expression::Literal&) { return Strings(); },
-      [](const Expression::Column& column) { return Strings{column.field}; },
+      [](const Expression::Column& column) {
+        Strings all = column.route;
+        all.push_back(column.field);
+        return all;
+      },
       [](const Expression::Operation& operation) {
         Strings all;
         for (const Expression& operand : operation.operands) all.append_range(fields_read(operand));
         return all;
       },
-      [](const Expression::Rollup& rollup) { return Strings{rollup.field, rollup.filter, rollup.route.front()}; },
+      [](const Expression::Rollup& rollup) {
+        Strings all = rollup.route;
+        all.insert(all.end(), {rollup.field, rollup.filter});
+        return all;
+      },
       [](const Expression::Latest& latest) { return Strings{latest.field}; },
       [](const Expression::Sequels& sequels) {
         Strings all{sequels.time, sequels.their_time, sequels.their_filter, sequels.own_filter};

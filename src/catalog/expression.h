@@ -17,18 +17,43 @@
 namespace crossfoot::catalog {
 
 enum class RowOp {
-  add, subtract, multiply,
+  add,
+  subtract,
+  multiply,
   divide,  // in floating point; null for zero
-  less, at_most, equal, at_least, greater,
-  all_of, any_of, negation, is_null,
+  less,
+  at_most,
+  equal,
+  at_least,
+  greater,
+  all_of,
+  any_of,
+  negation,
+  is_null,
   in_list,  // value, candidates...
   if_else,  // condition, then, otherwise
-  coalesce, nullif, least, greatest,  // of two
-  abs, floor, ceil,
+  coalesce,
+  nullif,
+  least,
+  greatest,  // of two
+  abs,
+  floor,
+  ceil,
   round,  // value, a literal number of places
-  to_integer, to_real, to_text,
-  lowercase, uppercase, concat, contains, starts_with, ends_with,
-  year, month, day, weekday, hour,
+  to_integer,
+  to_real,
+  to_text,
+  lowercase,
+  uppercase,
+  concat,
+  contains,
+  starts_with,
+  ends_with,
+  year,
+  month,
+  day,
+  weekday,
+  hour,
   start_of,         // the first day of its `unit`, as a date
   units_between,    // earlier, later: boundaries of `unit` crossed
   seconds_between,  // earlier, later
@@ -44,7 +69,8 @@ struct Expression {
   struct Literal {
     Value value;
   };
-  // Its operands have fitting types; numbers mix with numbers, and dates with timestamps in comparisons and the two `between`s.
+  // Its operands have fitting types; numbers mix with numbers, and dates with timestamps in comparisons and the two
+  // `between`s.
   struct Operation {
     RowOp op;
     std::vector<Expression> operands;

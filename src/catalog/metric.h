@@ -1,4 +1,5 @@
-// A registered metric, with the metrics that it is built from written out. Whatever it needs row by row is a hidden derived field.
+// A registered metric, with the metrics that it is built from written out. Whatever it needs row by row is a hidden
+// derived field.
 #pragma once
 
 #include <cstdint>

@@ -1,4 +1,5 @@
-// The semantic model as plain data. Ingest fills it in and a model file adds to it; after that it is shared and never changes.
+// The semantic model as plain data. Ingest fills it in and a model file adds to it; after that it is shared and never
+// changes.
 #pragma once
 
 #include <cstdint>
@@ -48,16 +49,16 @@ struct Field {
   Strings aliases;
   bool is_declared = false;  // the model file gives its name, its synonyms or its expression
   std::string description;
-  std::optional<Expression> expression;  // of a derived field
+  std::optional<Expression> expression;              // of a derived field
   std::map<std::string, std::string> value_aliases;  // another spelling: the value
   Type type = Type::text;
   Role role = Role::dimension;
   bool role_is_guess = false;  // a number whose name does not say whether it adds up
   bool is_level = false;       // a stock, like a headcount, that does not add up over time
   Personal personal = Personal::no;
-  bool hidden = false;  // only for joins and expressions
+  bool hidden = false;        // only for joins and expressions
   std::string sensitive_for;  // the entity whose rows a group must have enough of
-  bool barred = false;  // by the caller's role
+  bool barred = false;        // by the caller's role
   Unit unit = Unit::none;
   std::string repeated_for;  // "order", for an amount that stands on each of its lines
   std::string currency_sign;
@@ -70,7 +71,7 @@ struct Field {
   std::int64_t nulls = 0;
   std::int64_t distinct = 0;  // an estimate, above the size of the label index
   bool unique = false;        // among the values that are present
-  Value min;  // numbers and (local) times only
+  Value min;                  // numbers and (local) times only
   Value max;
   Strings labels;       // every text value, or none if there are too many
   Strings label_order;  // for month and weekday names
@@ -97,7 +98,7 @@ struct Entity {
   bool dates_children = false;  // rows that point here happened at that time too, as an order's items do
   std::optional<Length> fresh_within;
   std::string loaded_at;  // the field that freshness goes by, if not the event time
-  bool barred = false;  // by the caller's role
+  bool barred = false;    // by the caller's role
   std::optional<OpenChoice> open;
   Strings changes;  // everything that was done in reading it
   Strings caveats;  // those of them that every answer repeats
@@ -109,7 +110,7 @@ struct Join {
   std::string to;
   bool declared = false;
   bool sums_up_detours = false;  // every longer route between the two entities reaches the same rows
-  std::string role;  // "billing"
+  std::string role;              // "billing"
 };
 
 struct Model {
@@ -121,7 +122,7 @@ struct Model {
   std::string declarations;  // a digest of what the model file means; empty without one
   std::string policy_version;
   std::vector<AccessRole> roles;
-  AccessRole viewer;  // whose view of the data this is
+  AccessRole viewer;        // whose view of the data this is
   Strings skipped;          // files and sheets that hold no table, with the reason
   Settings settings;        // those that took effect
   std::string version;      // changes when the meaning of a plan would
@@ -145,7 +146,9 @@ struct Model {
 struct Policy {
   bool show_personal = false;
 
-  [[nodiscard]] bool denies(const Field& field) const { return field.barred || (field.personal != Personal::no && !show_personal); }
+  [[nodiscard]] bool denies(const Field& field) const {
+    return field.barred || (field.personal != Personal::no && !show_personal);
+  }
 };
 
 // Columns with at most this many text values have them in `labels`.

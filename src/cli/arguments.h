@@ -10,6 +10,12 @@ namespace crossfoot::cli {
 struct Arguments {
   std::string command;
   std::string data;
+  std::string model;
+  std::string role;
+  std::string output;
+  std::string imported;
+  std::string schema_of = "plan";
+  std::string repairs;             // the plan that failed
   std::vector<std::string> words;  // of the question
   std::string file;                // a plan or a receipt
   std::string mode = "governed";

@@ -12,6 +12,7 @@
 #include "cli/views.h"
 #include "tools/answer_json.h"
 #include "tools/describe.h"
+#include "tools/model_files.h"
 #include "tools/run_plan.h"
 
 namespace crossfoot::cli {
@@ -48,6 +49,8 @@ Result<workflow::SessionOptions> options_from(const Arguments& arguments) {
     return fail(ErrorCode::bad_call, "--time-limit must be a number of seconds above 0.");
   workflow::SessionOptions options{
       .source = arguments.data,
+      .model_file = arguments.model,
+      .role = arguments.role,
       .folders = store::Folders::from_environment(),
       .policy = {arguments.show_personal},
       .forgets_choices = arguments.forget,
@@ -87,22 +90,25 @@ class Command {
       return fail(ErrorCode::bad_call, "Give a question, or --batch to read them from standard input.");
     workflow::SessionOptions options = TRY(options_from(arguments_));
     options.progress = [this](std::string_view task, double fraction) { progress_.show(task, fraction); };
+    if (name == "schema")
+      return std::cout << json_text(TRY(tools::schema_of(arguments_.schema_of)), 2) << '\n', answered;
+    if (name == "init") return report(TRY(tools::init_model(options, arguments_.output)), view_written);
+    if (name == "import") return report(TRY(tools::import_model(arguments_.imported, arguments_.output)), view_written);
+    if (name == "check") return report(TRY(tools::check_model(std::move(options))), view_check);
+    const auto failed = arguments_.repairs.empty() ? std::nullopt : std::optional(TRY(read_file(arguments_.repairs)));
     const std::string text = arguments_.file.empty() ? "" : TRY(read_file(arguments_.file));
     if (name == "verify") return verify(text, std::move(options));
     session_ = TRY(Session::open(std::move(options)));
     progress_.clear();
-    if (name == "describe") return describe();
-    if (name == "run") return show(TRY(interruptibly([&] { return tools::run_plan(text, *session_, interruption); })));
+    if (name == "describe") return report(tools::describe(*session_), view_description);
+    if (name == "run")
+      return show(TRY(interruptibly([&] { return tools::run_plan(text, *session_, interruption, failed); })));
     return name == "chat" || arguments_.batch ? answer_lines() : ask_once();
   }
 
   int complain(const Error& error) {
     progress_.clear();
-    std::cerr << "crossfoot: " << printable(error.message)
-              << (error.allowed.empty() || error.code == ErrorCode::bad_call
-                      ? ""
-                      : " Allowed: " + join(error.allowed, ", ") + ".")
-              << '\n';
+    std::cerr << "crossfoot: " << printable(view_error(error)) << '\n';
     if (arguments_.json) print(tools::to_json(error));
     return bad_call;
   }
@@ -172,11 +178,11 @@ class Command {
     return is_chat ? answered : worst;
   }
 
-  int describe() {
-    const Json description = tools::describe(*session_);
-    if (arguments_.json) print(description);
-    if (!arguments_.json) std::cout << view_description(description);
-    return answered;
+  int report(const Json& result, std::string (*view)(const Json&)) {
+    progress_.clear();
+    if (arguments_.json) print(result);
+    if (!arguments_.json) std::cout << (result.contains("text") ? result["text"].get<std::string>() : view(result));
+    return result.value("valid", true) ? answered : not_answered;
   }
 
   Result<int> verify(const std::string& receipt, workflow::SessionOptions options) {

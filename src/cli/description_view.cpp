@@ -11,6 +11,7 @@ std::string text_of(const Json& value) { return value.is_string() ? value.get<st
 std::string role_of(const Json& column, const Json& table) {
   std::string role = replaced(replaced(text_of(column["role"]), "non_", "non-"), "_", " ");
   if (role.ends_with("additive")) role = column["role_is_guess"] ? "measure (asks how)" : role + " measure";
+  if (column.contains("derived")) role += ", derived";
   if (column["id"] == table["key"]) role += ", key";
   if (column["id"] == table["event_time"]) role += ", default";
   return column["personal"] ? role + ", personal" : role;
@@ -44,12 +45,6 @@ std::string choice_of(const Json& choice) {
   return fmt("{} Pass {}.", text_of(choice["question"]), join(ways, ", or "));
 }
 
-std::string list_of(std::string_view title, const Strings& lines, std::string_view indent) {
-  std::string text = lines.empty() ? "" : fmt("\n{}{}\n", indent, title);
-  for (const std::string& line : lines) text += wrapped(line, fmt("{}    ", indent), fmt("{}  - ", indent));
-  return text;
-}
-
 std::string table_of(const Json& table) {
   std::vector<Strings> rows{{"column", "role", "type", "values"}};
   auto changes = table["changes"].get<Strings>();
@@ -79,12 +74,18 @@ std::string view_description(const Json& description) {
   for (const Json& table : description["tables"]) tables.push_back(table_of(table));
   Strings joins;
   for (const Json& link : description["joins"])
-    joins.push_back(
-        fmt("{} to {}{}", text_of(link["from"]), text_of(link["to"]), link["declared"] ? " (declared)" : ""));
+    joins.push_back(fmt("{} to {}{}", text_of(link["from"]), text_of(link["to"]),
+                        link.contains("role") ? " (" + text_of(link["role"]) + ")"
+                        : link["declared"]    ? " (declared)"
+                                              : ""));
+  Strings metrics;
+  for (const Json& metric : description["metrics"])
+    metrics.push_back(text_of(metric["name"]) +
+                      (metric.contains("description") ? ": " + text_of(metric["description"]) : ""));
   Strings settings;
   for (const auto& [key, value] : description["settings"].items()) settings.push_back(key + "=" + text_of(value));
-  return join(tables, "\n") + list_of("Joins, many to one:", joins, "") + list_of("Settings:", settings, "") +
-         list_of("Not read:", description["skipped"].get<Strings>(), "") +
+  return join(tables, "\n") + list_of("Joins, many to one:", joins, "") + list_of("Metrics:", metrics, "") +
+         list_of("Settings:", settings, "") + list_of("Not read:", description["skipped"].get<Strings>(), "") +
          list_of("You can ask:", description["examples"].get<Strings>(), "");
 }
 

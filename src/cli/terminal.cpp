@@ -47,6 +47,12 @@ std::string wrapped(std::string_view text, std::string_view indent, std::string_
   return lines + "\n";
 }
 
+std::string list_of(std::string_view title, const Strings& lines, std::string_view indent) {
+  std::string text = lines.empty() ? "" : fmt("\n{}{}\n", indent, title);
+  for (const std::string& line : lines) text += wrapped(line, fmt("{}    ", indent), fmt("{}  - ", indent));
+  return text;
+}
+
 std::string aligned(const std::vector<Strings>& rows, const std::vector<bool>& right_aligned) {
   std::vector<std::size_t> widths(right_aligned.size());
   for (const Strings& row : rows) {

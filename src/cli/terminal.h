@@ -18,6 +18,8 @@ std::string faint(std::string_view text);
 
 // Broken at spaces to the terminal's width, each line after `indent`, and ending in a newline.
 std::string wrapped(std::string_view text, std::string_view indent = "", std::string_view first_indent = {});
+// After a blank line, a title and its items; nothing if there are none.
+std::string list_of(std::string_view title, const Strings& lines, std::string_view indent);
 // The first row is the header.
 std::string aligned(const std::vector<Strings>& rows, const std::vector<bool>& right_aligned);
 

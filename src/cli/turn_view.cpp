@@ -47,9 +47,22 @@ std::string options_of(const workflow::Turn& turn) {
 
 }  // namespace
 
+std::string view_error(const Error& error) {
+  constexpr std::size_t most_shown = 12;
+  std::string text = error.pointer.empty() || error.message.contains(error.pointer)
+                         ? error.message
+                         : fmt("{} (at {})", error.message, error.pointer);
+  if (error.allowed.empty() || error.code == ErrorCode::bad_call) return text;
+  return fmt("{} Allowed: {}{}.", text, join({std::from_range, error.allowed | std::views::take(most_shown)}, ", "),
+             error.allowed.size() > most_shown ? ", and more (see --json)" : "");
+}
+
 std::string view_turn(const workflow::Turn& turn, bool show_sql) {
   const workflow::Planned* planned = turn.planned();
-  if (planned == nullptr) return wrapped(turn.text()) + options_of(turn);
+  if (planned == nullptr) {
+    const auto& error = std::get<workflow::Stopped>(turn.outcome).error;
+    return wrapped(error ? view_error(*error) : turn.text()) + options_of(turn);
+  }
   const auto* answered = std::get_if<workflow::Answered>(&turn.outcome);
   std::string text = bold(wrapped(capitalised(planned->reading))) + "\n";
   if (answered != nullptr && !answered->answer->rows.empty()) text += table_of(answered->answer) + "\n";

@@ -1,4 +1,4 @@
-// Turns, descriptions and verifications, for a person at a terminal.
+// What the tools give, for a person at a terminal.
 #pragma once
 
 #include <string>
@@ -9,8 +9,12 @@
 
 namespace crossfoot::cli {
 
+std::string view_error(const Error& error);
 std::string view_turn(const workflow::Turn& turn, bool show_sql);
 std::string view_description(const Json& description);
+std::string view_check(const Json& report);
+// Of `init` and `import`.
+std::string view_written(const Json& result);
 std::string view_verification(const tools::Verification& verification);
 
 }  // namespace crossfoot::cli

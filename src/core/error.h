@@ -36,10 +36,11 @@ enum class ErrorCode {
 };
 
 constexpr auto enum_names(ErrorCode /*tag*/) {
-  return std::to_array<std::string_view>({"bad_call", "bad_input", "malformed_plan", "broken_link", "unknown_id", "wrong_type",
-                                          "no_route", "ambiguous_route", "mixed_currencies", "unsettled",
-                                          "personal_data", "denied", "not_allowed", "unsupported", "over_limit", "stale", "bad_repair", "guard_refused", "query_failed",
-                                          "timed_out", "cancelled", "withheld"});
+  return std::to_array<std::string_view>(
+      {"bad_call",     "bad_input",       "malformed_plan",   "broken_link", "unknown_id",    "wrong_type",
+       "no_route",     "ambiguous_route", "mixed_currencies", "unsettled",   "personal_data", "denied",
+       "not_allowed",  "unsupported",     "over_limit",       "stale",       "bad_repair",    "guard_refused",
+       "query_failed", "timed_out",       "cancelled",        "withheld"});
 }
 
 struct Error {
@@ -47,7 +48,7 @@ struct Error {
   std::string message;
   std::string subject;               // the catalog id at fault
   std::vector<std::string> allowed;  // what could stand there instead
-  std::string pointer;  // where that is in the plan
+  std::string pointer;               // where that is in the plan
 };
 
 template <class T = void>

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "gateway/figures_sql.h"
 #include "plan/normal_form.h"
 #include "plan/walk.h"
 
@@ -13,42 +14,28 @@ using sql::Expr;
 using sql::Fold;
 using sql::Op;
 
-bool is_floating(const plan::Measure& measure, const catalog::Model& model) {
-  if (const auto* arithmetic = std::get_if<plan::Arithmetic>(&measure.node)) {
-    return arithmetic->op == plan::Operator::ratio || is_floating(*arithmetic->left, model) ||
-           is_floating(*arithmetic->right, model);
-  }
-  const auto& aggregate = std::get<plan::Aggregate>(measure.node);
-  if (plan::is_count(aggregate.function)) return false;
-  const bool keeps_type =
-      aggregate.function == Function::sum || aggregate.function == Function::min || aggregate.function == Function::max;
-  return !keeps_type || model.field(aggregate.field->id).type == catalog::Type::real;
-}
-
 // The columns of the groups query, as a step that holds them (or its own ORDER BY) names them.
 class GroupRow {
  public:
-  GroupRow(const plan::ApprovedPlan& plan, const GroupsQuery& groups, std::string step)
-      : plan_(plan), columns_(groups.columns), outputs_(groups.query.select.outputs), step_(std::move(step)) {}
+  GroupRow(const catalog::Model& model, const plan::Call& call, const plan::Expansion& expansion,
+           const GroupsQuery& groups, std::string step)
+      : model_(model), call_(call), expansion_(expansion), groups_(groups), step_(std::move(step)) {}
 
-  [[nodiscard]] Expr at(std::size_t position) const { return sql::column(step_, outputs_[position].name); }
-  [[nodiscard]] Expr figure(std::size_t measure) const { return at(columns_.figures[measure]); }
+  [[nodiscard]] GroupRow in(std::string step) const { return {model_, call_, expansion_, groups_, std::move(step)}; }
+  [[nodiscard]] Expr at(std::size_t position) const {
+    return sql::column(step_, groups_.select.outputs[position].name);
+  }
+  [[nodiscard]] Expr figure(std::size_t measure) const { return at(groups_.columns.figures[measure]); }
 
   [[nodiscard]] Expr comparable(std::size_t measure) const {
-    const bool floating = is_floating(plan_.call().measures[measure], plan_.model());
-    return floating ? sql::apply(Op::significant, {figure(measure)}) : figure(measure);
+    return expansion_.floats(expansion_.figures[measure]) ? sql::apply(Op::significant, {figure(measure)})
+                                                          : figure(measure);
   }
-
-  [[nodiscard]] sql::Select select() const {
-    sql::Select all{.from = {step_, step_}};
-    for (std::size_t i = 0; i < outputs_.size(); ++i) all.outputs.push_back({at(i), outputs_[i].name});
-    return all;
-  }
+  [[nodiscard]] sql::Select select() const { return select_all(step_, groups_.select); }
 
   [[nodiscard]] std::vector<sql::Ordering> order() const {
-    const plan::Call& call = plan_.call();
-    auto sorts = call.order.empty() ? plan::default_order(call, plan_.model()) : call.order;
-    for (std::int64_t i = 0; i < std::ssize(call.breakdowns); ++i) {
+    auto sorts = call_.order.empty() ? plan::default_order(call_, model_) : call_.order;
+    for (std::int64_t i = 0; i < std::ssize(call_.breakdowns); ++i) {
       const auto is_by_it = [&](const plan::Sort& sort) {
         return sort.target == plan::Target::breakdown && sort.index == i;
       };
@@ -63,45 +50,66 @@ class GroupRow {
     return order;
   }
 
-  [[nodiscard]] Expr has_label() const {
-    const auto& top = plan_.call().top;
-    std::vector<Expr> present;
-    for (std::int64_t i = 0; i < std::ssize(plan_.call().breakdowns); ++i) {
-      if (!top || !std::ranges::contains(top->per, i)) present.push_back(sql::apply(Op::is_not_null, {at(i)}));
-    }
-    return junction(Op::any_of, std::move(present));
+  [[nodiscard]] Expr is_labelled() const {
+    return has_label(labels(), call_.top ? call_.top->per : std::vector<std::int64_t>());
   }
 
-  // True for the groups that the call asks for.
+  // Empty where no group can be.
+  [[nodiscard]] std::optional<Expr> is_too_small() const {
+    std::vector<Expr> tests;
+    for (const std::size_t input : expansion_.head_counts) {
+      const Expr heads = at(groups_.columns.parts[input].figure);
+      tests.push_back(
+          sql::apply(Op::all_of, {sql::apply(Op::greater, {heads, sql::constant(0)}),
+                                  sql::apply(Op::less, {heads, sql::parameter(whole(model_.viewer.min_group_size))})}));
+    }
+    return tests.empty() ? std::nullopt : std::optional(junction(Op::any_of, std::move(tests)));
+  }
+
+  // True for the groups that the call asks for, and may be shown.
   [[nodiscard]] Expr wanted() const {
-    const plan::Call& call = plan_.call();
     std::vector<Expr> terms;
-    for (const auto& [measure, comparator, value] : call.having)
+    for (const auto& [measure, comparator, value] :
+         call_.shape == plan::Shape::yes_no ? std::span<const plan::Threshold>() : std::span(call_.having))
       terms.push_back(sql::apply(op_for(comparator), {comparable(measure), sql::parameter(value)}));
-    if (!call.top) return terms.empty() ? sql::apply(Op::always) : junction(Op::all_of, std::move(terms));
-    const auto& [count, measure, direction, per] = *call.top;
-    terms.push_back(has_label());
+    if (const auto too_small = is_too_small()) terms.push_back(sql::apply(Op::not_true, {*too_small}));
+    if (!call_.top) return terms.empty() ? sql::apply(Op::always) : junction(Op::all_of, std::move(terms));
+
+    const auto& [count, measure, direction, per] = *call_.top;
+    terms.push_back(is_labelled());
     terms.push_back(sql::apply(Op::is_not_null, {figure(measure)}));
     const Expr competes = sql::apply(Op::all_of, std::move(terms));
-    sql::Ranking rank{.order = {{sql::apply(Op::if_else, {competes, comparable(measure), sql::apply(Op::null)}),
-                                 direction == plan::Direction::descending}}};
-    for (const std::int64_t label : per) rank.partition.push_back(at(label));
-    return sql::apply(Op::all_of, {competes, sql::apply(Op::at_most, {{rank}, sql::parameter(whole(count))})});
+    const Expr rank = rank_by(comparable(measure), competes, direction == plan::Direction::descending, labels(), per);
+    return sql::apply(Op::all_of, {competes, sql::apply(Op::at_most, {rank, sql::parameter(whole(count))})});
   }
 
+  // The same rows in a further step, with a column "wanted".
+  [[nodiscard]] GroupRow judged(Steps& steps) const {
+    const GroupRow group = in(steps.add("_groups", {groups_.select}));
+    sql::Select marked = group.select();
+    marked.outputs.push_back({group.wanted(), "wanted"});
+    return in(steps.add("_judged", {marked}));
+  }
+  [[nodiscard]] Expr column(const std::string& name) const { return sql::column(step_, name); }
+
  private:
+  [[nodiscard]] std::vector<Expr> labels() const {
+    std::vector<Expr> all;
+    while (all.size() < groups_.columns.labels) all.push_back(at(all.size()));
+    return all;
+  }
+
   [[nodiscard]] Expr sortable_label(std::size_t index) const {
     std::vector<Expr> operands{at(index)};
-    for (const std::string& label :
-         plan::field_of(plan_.model(), plan_.call(), plan_.call().breakdowns[index].field).label_order) {
+    for (const std::string& label : plan::field_of(model_, call_, call_.breakdowns[index].field).label_order)
       operands.push_back(sql::parameter(label));
-    }
     return operands.size() == 1 ? at(index) : sql::apply(Op::position_in, std::move(operands));
   }
 
-  const plan::ApprovedPlan& plan_;
-  const GroupColumns& columns_;
-  const std::vector<sql::Output>& outputs_;
+  const catalog::Model& model_;
+  const plan::Call& call_;
+  const plan::Expansion& expansion_;
+  const GroupsQuery& groups_;
   std::string step_;
 };
 
@@ -112,9 +120,9 @@ RemainderColumns add_remainder(const plan::ApprovedPlan& plan, const GroupsQuery
     return outputs.share(sql::folded(fold, std::move(operands), filter), "rest");
   };
   RemainderColumns columns{rest(Fold::count_rows, {}), rest(Fold::count_rows, {}, wanted)};
-  const auto aggregates = plan::aggregates_of(plan.call());
-  for (std::size_t i = 0; i < aggregates.size(); ++i) {
-    const Function function = aggregates[i]->function;
+  if (const auto too_small = row.is_too_small()) columns.too_small = rest(Fold::count_rows, {}, too_small);
+  for (std::size_t i = 0; i < plan.expansion().inputs.size(); ++i) {
+    const Function function = plan.expansion().inputs[i].function();
     const Fold of_figures = function == Function::min        ? Fold::min
                             : plan::starts_at_zero(function) ? Fold::sum
                                                              : Fold::max;
@@ -123,31 +131,21 @@ RemainderColumns add_remainder(const plan::ApprovedPlan& plan, const GroupsQuery
     }));
   }
   for (std::size_t measure = 0; measure < groups.columns.figures.size(); ++measure) {
-    columns.least.push_back(rest(Fold::min, {row.figure(measure)}, row.has_label()));
-    columns.greatest.push_back(rest(Fold::max, {row.figure(measure)}, row.has_label()));
+    columns.least.push_back(rest(Fold::min, {row.figure(measure)}, row.is_labelled()));
+    columns.greatest.push_back(rest(Fold::max, {row.figure(measure)}, row.is_labelled()));
   }
   return columns;
 }
 
-AnswerQuery with_remainder(const plan::ApprovedPlan& plan, const GroupsQuery& groups) {
-  sql::Query query{groups.query.steps};
-  query.steps.push_back({"_groups", {groups.query.select}});
+AnswerQuery with_remainder(Steps steps, const plan::ApprovedPlan& plan, const GroupsQuery& groups) {
+  const GroupRow judged = GroupRow(plan.model(), plan.call(), plan.expansion(), groups, "").judged(steps);
+  sql::Select placed = judged.select();
+  placed.outputs.push_back({judged.column("wanted"), "wanted"});
+  placed.outputs.push_back({{sql::Ranking{false, {judged.column("wanted")}, judged.order()}}, "place"});
 
-  const GroupRow group(plan, groups, "_groups");
-  sql::Select judged = group.select();
-  judged.outputs.push_back({group.wanted(), "wanted"});
-  query.steps.push_back({"_judged", {judged}});
-
-  const GroupRow judged_group(plan, groups, "_judged");
-  sql::Select placed = judged_group.select();
-  const Expr is_wanted = sql::column("_judged", "wanted");
-  placed.outputs.push_back({is_wanted, "wanted"});
-  placed.outputs.push_back({{sql::Ranking{false, {is_wanted}, judged_group.order()}}, "place"});
-  query.steps.push_back({"_placed", {placed}});
-
-  const GroupRow row(plan, groups, "_placed");
-  const Expr wanted = sql::column("_placed", "wanted");
-  const Expr place = sql::column("_placed", "place");
+  const GroupRow row = judged.in(steps.add("_placed", {placed}));
+  const Expr wanted = row.column("wanted");
+  const Expr place = row.column("place");
   sql::Select kept = row.select();
   kept.outputs.push_back({place, "place"});
   kept.where =
@@ -157,14 +155,11 @@ AnswerQuery with_remainder(const plan::ApprovedPlan& plan, const GroupsQuery& gr
   const RemainderColumns remainder = add_remainder(plan, groups, row, wanted, rest);
   for (std::size_t i = kept.outputs.size(); i < rest.all().size(); ++i)
     kept.outputs.push_back({sql::apply(Op::null), rest.all()[i].name});
-  query.steps.push_back(
-      {"_result",
-       {kept, {.outputs = rest.all(), .from = kept.from, .where = sql::apply(Op::not_true, {*kept.where})}}});
-
-  query.select = {.from = {"_result", "_result"}, .order = {{sql::column("_result", "place")}}};
-  for (const sql::Output& output : kept.outputs)
-    query.select.outputs.push_back({sql::column("_result", output.name), output.name});
-  return {std::move(query), groups.columns, remainder};
+  const std::string result = steps.add(
+      "_result", {kept, {.outputs = rest.all(), .from = kept.from, .where = sql::apply(Op::not_true, {*kept.where})}});
+  sql::Select all = select_all(result, kept);
+  all.order = {{sql::column(result, "place")}};
+  return {std::move(steps).finish(std::move(all), Scope::Reach::joins), groups.columns, remainder};
 }
 
 Value shown_label(const plan::Breakdown& breakdown, const Value& label) {
@@ -182,15 +177,28 @@ Value shown_label(const plan::Breakdown& breakdown, const Value& label) {
 
 AnswerQuery compile_answer(const plan::ApprovedPlan& plan) {
   const plan::Call& call = plan.call();
-  GroupsQuery groups = compile_groups(plan);
-  if (call.breakdowns.empty()) return {std::move(groups.query), std::move(groups.columns)};
   const std::int64_t limit = plan.plan().limits.rows;
-  if (call.top || !call.having.empty() || plan::max_groups(plan.model(), call) > static_cast<double>(limit)) {
-    return with_remainder(plan, groups);
+  Steps steps(plan);
+  GroupsQuery groups = compile_groups(steps, call, plan.expansion(), limit);
+  const bool has_groups = !call.breakdowns.empty();
+  if (!plan.expansion().head_counts.empty() ||
+      (has_groups &&
+       (call.top || !call.having.empty() || plan::max_groups(plan.model(), call) > static_cast<double>(limit))))
+    return with_remainder(std::move(steps), plan, groups);
+  if (has_groups) {
+    groups.select.order = GroupRow(plan.model(), call, plan.expansion(), groups, "").order();
+    groups.select.limit = limit;
   }
-  groups.query.select.order = GroupRow(plan, groups, "").order();
-  groups.query.select.limit = limit;
-  return {std::move(groups.query), std::move(groups.columns)};
+  return {std::move(steps).finish(std::move(groups.select), Scope::Reach::joins), std::move(groups.columns)};
+}
+
+sql::Select kept_groups(Steps& steps, const plan::Call& call, const plan::Expansion& expansion) {
+  const GroupsQuery groups = compile_groups(steps, call, expansion, 0);
+  if (!call.top && call.having.empty() && expansion.head_counts.empty()) return groups.select;
+  const GroupRow judged = GroupRow(steps.model(), call, expansion, groups, "").judged(steps);
+  sql::Select kept = judged.select();
+  kept.where = judged.column("wanted");
+  return kept;
 }
 
 void read_answer(const plan::ApprovedPlan& plan, const AnswerQuery& query, const Table& rows,
@@ -207,11 +215,15 @@ void read_answer(const plan::ApprovedPlan& plan, const AnswerQuery& query, const
       return read;
     };
     if (const auto& rest = query.remainder; rest && !is_null(row[rest->groups])) {
-      evidence.remainder = {as_count(row[rest->groups]), as_count(row[rest->over_limit]), parts(rest->parts),
-                            cells(rest->least), cells(rest->greatest)};
+      evidence.remainder = {as_count(row[rest->groups]),
+                            as_count(row[rest->over_limit]),
+                            rest->too_small ? as_count(row[*rest->too_small]) : 0,
+                            parts(rest->parts),
+                            cells(rest->least),
+                            cells(rest->greatest)};
       continue;
     }
-    plan::Group group{{}, cells(query.columns.figures), parts(query.columns.parts)};
+    plan::Group group{{}, cells(query.columns.figures), parts(query.columns.parts), cells(query.columns.ranks)};
     for (std::size_t i = 0; i < query.columns.labels; ++i)
       group.labels.push_back(shown_label(plan.call().breakdowns[i], row[i]));
     evidence.groups.push_back(std::move(group));

@@ -11,6 +11,7 @@ namespace crossfoot::gateway {
 struct RemainderColumns {
   std::size_t groups;  // null in the rows of the groups that are kept
   std::size_t over_limit;
+  std::optional<std::size_t> too_small;
   std::vector<PartsOf<std::size_t>> parts;
   std::vector<std::size_t> least;
   std::vector<std::size_t> greatest;
@@ -24,6 +25,8 @@ struct AnswerQuery {
 
 AnswerQuery compile_answer(const plan::ApprovedPlan& plan);
 
+// The groups that a call keeps, in no order and with no limit.
+sql::Select kept_groups(Steps& steps, const plan::Call& call, const plan::Expansion& expansion);
 // Fills in the groups and the remainder.
 void read_answer(const plan::ApprovedPlan& plan, const AnswerQuery& query, const Table& rows, plan::Evidence& evidence);
 

@@ -4,27 +4,26 @@
 
 namespace crossfoot::gateway {
 
-ControlQuery compile_control(const plan::ApprovedPlan& plan, const std::string& entity) {
-  Scope scope(plan.model(), entity, Scope::Reach::look_ups);
+ControlQuery compile_control(const plan::ApprovedPlan& plan, const std::vector<std::size_t>& inputs) {
+  Steps steps(plan);
+  Grouping grouping = scan(steps, plan.call(), plan.expansion(), inputs, Scope::Reach::look_ups);
   Outputs outputs;
   ControlQuery control;
-  const auto aggregates = plan::aggregates_of(plan.call());
-  for (std::size_t i = 0; i < aggregates.size(); ++i) {
-    if (aggregates[i]->entity != entity) continue;
-    auto parts = parts_of(*aggregates[i], scope);
-    const auto figure = std::get<sql::Aggregation>(parts.figure.node);
-    const bool is_costly = figure.fold == sql::Fold::quantile || figure.fold >= sql::Fold::stddev;
+  for (auto& [position, parts] : grouping.parts) {
+    const plan::Input& input = plan.expansion().inputs[position];
+    const auto fold = std::get<sql::Aggregation>(parts.total.value_or(parts.figure).node);
+    const bool is_costly = fold.fold == sql::Fold::quantile || fold.fold >= sql::Fold::stddev;
     if (is_costly) parts.figure = sql::apply(sql::Op::null);
     // The range bounds figures that do not add up, and the rounding error of those that do in floating point.
-    const bool needs_range =
-        is_costly || (parts.total && plan.model().field(aggregates[i]->field->id).type == catalog::Type::real);
-    const auto extreme = [&](sql::Fold fold) {
-      return outputs.share({sql::Aggregation{fold, {figure.operands.front()}, figure.filter}}, "extreme");
+    const bool needs_range = is_costly || (parts.total && input.floats);
+    const auto extreme = [&](sql::Fold which) {
+      return outputs.share({sql::Aggregation{which, {fold.operands.front()}, fold.filter}}, "extreme");
     };
-    control.columns[i] = {add_parts(parts, outputs)};
-    if (needs_range) control.columns[i].range = {extreme(sql::Fold::min), extreme(sql::Fold::max)};
+    control.columns[position] = {add_parts(parts, outputs)};
+    if (needs_range) control.columns[position].range = {extreme(sql::Fold::min), extreme(sql::Fold::max)};
   }
-  control.query.select = scope.select(outputs.all(), plan.call().where);
+  grouping.select.outputs = outputs.all();
+  control.query = std::move(steps).finish(std::move(grouping.select), Scope::Reach::look_ups);
   return control;
 }
 

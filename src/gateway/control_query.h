@@ -1,9 +1,10 @@
-// The control totals of one entity: its aggregates over its own table, with no breakdown and no join.
+// The control totals of one scan: its aggregates over their own table, with no breakdown and no join to another.
 #pragma once
 
 #include <map>
+#include <optional>
 
-#include "gateway/outputs.h"
+#include "gateway/scans.h"
 
 namespace crossfoot::gateway {
 
@@ -13,11 +14,10 @@ struct ControlQuery {
     std::optional<std::pair<std::size_t, std::size_t>> range;
   };
   sql::Query query;
-  std::map<std::size_t, Columns> columns;  // by position in aggregates_of(call)
+  std::map<std::size_t, Columns> columns;  // by input
 };
 
-ControlQuery compile_control(const plan::ApprovedPlan& plan, const std::string& entity);
-
+ControlQuery compile_control(const plan::ApprovedPlan& plan, const std::vector<std::size_t>& inputs);
 void read_control(const ControlQuery& query, const Row& row, plan::Evidence& evidence);
 
 }  // namespace crossfoot::gateway

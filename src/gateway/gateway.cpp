@@ -4,6 +4,7 @@
 #include "core/stopwatch.h"
 #include "gateway/answer_query.h"
 #include "gateway/control_query.h"
+#include "gateway/stored_tables.h"
 #include "plan/walk.h"
 
 namespace crossfoot::gateway {
@@ -20,10 +21,26 @@ void mask_labels(plan::Evidence& evidence) {
 
 }  // namespace
 
+// Its statements are the answer, the controls, and then those of each support.
 struct Gateway::Compiled {
+  plan::ApprovedPlan plan;
   AnswerQuery answer;
   std::vector<ControlQuery> controls;
-  std::vector<sql::GuardedStatement> statements;  // the answer, then the controls
+  std::vector<Compiled> supports;
+
+  plan::Evidence read(std::vector<Table>::const_iterator& next) const {
+    plan::Evidence evidence;
+    read_answer(plan, answer, *next++, evidence);
+    evidence.controls.resize(plan.expansion().inputs.size());
+    for (const ControlQuery& control : controls) read_control(control, next++->at(0), evidence);
+    for (const Compiled& support : supports) evidence.supports.push_back(support.read(next));
+    if (!plan.policy().show_personal) mask_labels(evidence);
+    return evidence;
+  }
+};
+
+struct Gateway::Batch {
+  std::vector<sql::GuardedStatement> statements;
   std::vector<plan::Query> shown;
 };
 
@@ -37,38 +54,58 @@ Result<sql::GuardedStatement> Gateway::guarded(const sql::Query& query) const {
   return sql::guard(sql::render(query, backend_->dialect()), *backend_, tables_);
 }
 
-Result<Gateway::Compiled> Gateway::prepare(const plan::ApprovedPlan& plan) const {
+Result<Gateway::Compiled> Gateway::prepare(const plan::ApprovedPlan& plan, const std::string& purpose,
+                                           Batch& batch) const {
   if (&plan.model() != model_.get() || plan.policy().show_personal != policy_.show_personal) {
     return fail(ErrorCode::guard_refused, "The plan was approved for another source or another caller.");
   }
-  Compiled compiled{compile_answer(plan)};
-  const auto add = [&](const sql::Query& query, std::string purpose) -> Result<> {
-    const sql::GuardedStatement& statement = compiled.statements.emplace_back(TRY(guarded(query)));
-    compiled.shown.push_back({std::move(purpose), statement->text, statement->parameters});
+  Compiled compiled{plan, compile_answer(plan)};
+  const auto add = [&](const sql::Query& query, std::string name) -> Result<> {
+    const sql::GuardedStatement& statement = batch.statements.emplace_back(TRY(guarded(query)));
+    batch.shown.push_back({std::move(name), statement->text, statement->parameters});
     return {};
   };
-  TRY(add(compiled.answer.query, "answer"));
-  for (const std::string& entity : plan::entities_of(plan.call())) {
-    compiled.controls.push_back(compile_control(plan, entity));
+  TRY(add(compiled.answer.query, purpose));
+  for (const auto& inputs : scans_of(plan.expansion())) {
+    compiled.controls.push_back(compile_control(plan, inputs));
     TRY(add(compiled.controls.back().query, "control total"));
   }
+  for (const plan::ApprovedPlan& support : plan.supports())
+    compiled.supports.push_back(TRY(prepare(support, "figures to check against", batch)));
   return compiled;
 }
 
+Result<std::vector<Table>> Gateway::execute(std::span<const sql::GuardedStatement> statements,
+                                            const Cancellation& cancellation) const {
+  std::vector<Table> tables = TRY(backend_->run(statements, time_limit_, cancellation));
+  if (!model_->calendar.stores_utc) return tables;
+  for (Value& cell : tables | std::views::join | std::views::join) {
+    if (auto* moment = std::get_if<Timestamp>(&cell)) *moment = model_->calendar.to_local(*moment);
+  }
+  return tables;
+}
+
+Result<Table> Gateway::fetch(const sql::Select& select) const {
+  const sql::GuardedStatement statement = TRY(guarded(over_stored_tables({{}, select}, *model_, Scope::Reach::joins)));
+  return std::move(TRY(execute({&statement, 1}, {})).front());
+}
+
 Result<std::vector<plan::Query>> Gateway::compile(const plan::ApprovedPlan& plan) const {
-  return TRY(prepare(plan)).shown;
+  Batch batch;
+  TRY(prepare(plan, "answer", batch));
+  return std::move(batch.shown);
 }
 
 Result<plan::Evidence> Gateway::run(const plan::ApprovedPlan& plan, const Cancellation& cancellation) const {
   Stopwatch stopwatch;
-  Compiled compiled = TRY(prepare(plan));
-  plan::Evidence evidence{.queries = std::move(compiled.shown), .compile_us = stopwatch.lap()};
-  const std::vector<Table> tables = TRY(backend_->run(compiled.statements, time_limit_, cancellation));
-  read_answer(plan, compiled.answer, tables.front(), evidence);
-  evidence.controls.resize(plan::aggregates_of(plan.call()).size());
-  for (std::size_t i = 0; i < compiled.controls.size(); ++i)
-    read_control(compiled.controls[i], tables[i + 1].at(0), evidence);
-  if (!policy_.show_personal) mask_labels(evidence);
+  Batch batch;
+  const Compiled compiled = TRY(prepare(plan, "answer", batch));
+  const std::int64_t compile_us = stopwatch.lap();
+  const std::vector<Table> tables = TRY(execute(batch.statements, cancellation));
+  auto next = tables.begin();
+  plan::Evidence evidence = compiled.read(next);
+  evidence.queries = std::move(batch.shown);
+  evidence.compile_us = compile_us;
   evidence.execute_us = stopwatch.lap();
   return evidence;
 }
@@ -79,16 +116,12 @@ std::optional<std::string> Gateway::find(std::string_view field_id, std::string_
   const sql::Expr value = sql::column(field->entity, field->column);
   const sql::Expr same =
       sql::apply(sql::Op::equal, {sql::apply(sql::Op::lowercase, {value}), sql::parameter(lowercase(text))});
-  const auto statement = guarded({{},
-                                  {.outputs = {{value, field->column}},
-                                   .from = {field->entity, field->entity},
-                                   .where = same,
-                                   .group_by_first = 1,
-                                   .limit = 2}});
-  if (!statement) return std::nullopt;
-  const auto tables = backend_->run({&*statement, 1}, time_limit_, {});
-  if (!tables || tables->front().size() != 1) return std::nullopt;
-  return to_text(tables->front().front().front());
+  const auto found = fetch({.outputs = {{value, field->column}},
+                            .from = {field->entity, field->entity},
+                            .where = same,
+                            .group_by_first = 1,
+                            .limit = 2});
+  return found && found->size() == 1 ? std::optional(to_text(found->front().front())) : std::nullopt;
 }
 
 }  // namespace crossfoot::gateway

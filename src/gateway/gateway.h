@@ -19,10 +19,18 @@ class Gateway final : public plan::PlanRunner, public plan::ValueLookup {
                                            const Cancellation& cancellation) const override;
   [[nodiscard]] std::optional<std::string> find(std::string_view field_id, std::string_view text) const override;
 
+  // For this stage's own measurements of the rows in view.
+  [[nodiscard]] Result<Table> fetch(const sql::Select& select) const;
+  [[nodiscard]] const catalog::Model& model() const { return *model_; }
+
  private:
   struct Compiled;
+  struct Batch;
 
-  [[nodiscard]] Result<Compiled> prepare(const plan::ApprovedPlan& plan) const;
+  [[nodiscard]] Result<Compiled> prepare(const plan::ApprovedPlan& plan, const std::string& purpose,
+                                         Batch& batch) const;
+  [[nodiscard]] Result<std::vector<Table>> execute(std::span<const sql::GuardedStatement> statements,
+                                                   const Cancellation& cancellation) const;
   [[nodiscard]] Result<sql::GuardedStatement> guarded(const sql::Query& query) const;
 
   std::shared_ptr<const backend::Backend> backend_;

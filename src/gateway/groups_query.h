@@ -1,10 +1,10 @@
-// The first half of a plan's SQL: one row for each group, before any ranking or threshold.
-// Each entity is aggregated alone, over many-to-one joins only, and the results are then lined up by their labels.
+// The first half of a call's SQL: one row for each group, before any ranking or threshold.
+// Each scan is aggregated alone, over many-to-one joins only, and the results are then lined up by their labels.
 #pragma once
 
 #include <vector>
 
-#include "gateway/outputs.h"
+#include "gateway/scans.h"
 
 namespace crossfoot::gateway {
 
@@ -13,13 +13,16 @@ struct GroupColumns {
   std::size_t labels = 0;
   std::vector<std::size_t> figures;
   std::vector<PartsOf<std::size_t>> parts;
+  std::vector<std::size_t> ranks;
 };
 
 struct GroupsQuery {
-  sql::Query query;
+  sql::Select select;
   GroupColumns columns;
 };
 
-GroupsQuery compile_groups(const plan::ApprovedPlan& plan);
+// A series is filled if that keeps it within `row_limit`.
+GroupsQuery compile_groups(Steps& steps, const plan::Call& call, const plan::Expansion& expansion,
+                           std::int64_t row_limit);
 
 }  // namespace crossfoot::gateway

@@ -6,7 +6,6 @@
 #include "plan/walk.h"
 
 namespace crossfoot::gateway {
-namespace {
 
 using plan::Function;
 using sql::Fold;
@@ -27,8 +26,6 @@ Fold fold_for(Function function) {
   std::unreachable();
 }
 
-}  // namespace
-
 std::size_t Outputs::add(sql::Expr expr, std::string_view prefix) {
   const auto taken =
       std::ranges::count_if(outputs_, [&](const sql::Output& output) { return output.name.starts_with(prefix); });
@@ -41,20 +38,23 @@ std::size_t Outputs::share(sql::Expr expr, std::string_view prefix) {
   return found != outputs_.end() ? static_cast<std::size_t>(found - outputs_.begin()) : add(std::move(expr), prefix);
 }
 
+PartsOf<sql::Expr> parts_of(Function function, std::optional<std::int64_t> percentile,
+                            const std::optional<sql::Expr>& value, const std::optional<sql::Expr>& filter) {
+  const sql::Expr rows = sql::folded(Fold::count_rows, {}, filter);
+  if (!value) return {rows, rows, rows};
+  const Fold fold = fold_for(function);
+  std::vector<sql::Expr> operands{*value};
+  if (fold == Fold::quantile) operands.push_back(sql::parameter(static_cast<double>(percentile.value_or(50)) / 100));
+  PartsOf<sql::Expr> parts{sql::folded(fold, operands, filter), rows, sql::folded(Fold::count, {*value}, filter)};
+  if (fold == Fold::sum || fold == Fold::mean) parts.total = sql::folded(Fold::sum, {*value}, filter);
+  return parts;
+}
+
 PartsOf<sql::Expr> parts_of(const plan::Aggregate& aggregate, Scope& scope) {
   std::optional<sql::Expr> filter;
   if (!plan::is_always(aggregate.where)) filter = scope.test(aggregate.where);
-  const sql::Expr rows = sql::folded(Fold::count_rows, {}, filter);
-  if (!aggregate.field) return {rows, rows, rows};
-
-  const sql::Expr value = scope.value(*aggregate.field);
-  const Fold fold = fold_for(aggregate.function);
-  std::vector<sql::Expr> operands{value};
-  if (fold == Fold::quantile)
-    operands.push_back(sql::parameter(static_cast<double>(aggregate.percentile.value_or(50)) / 100));
-  PartsOf<sql::Expr> parts{sql::folded(fold, operands, filter), rows, sql::folded(Fold::count, {value}, filter)};
-  if (fold == Fold::sum || fold == Fold::mean) parts.total = sql::folded(Fold::sum, {value}, filter);
-  return parts;
+  return parts_of(aggregate.function, aggregate.percentile,
+                  aggregate.field.transform([&](const plan::FieldRef& ref) { return scope.value(ref); }), filter);
 }
 
 PartsOf<std::size_t> add_parts(const PartsOf<sql::Expr>& parts, Outputs& outputs) {

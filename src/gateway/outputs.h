@@ -39,6 +39,10 @@ struct PartsOf {
   }
 };
 
+sql::Fold fold_for(plan::Function function);
+// Of the rows that pass `filter`. With no value, it counts them.
+PartsOf<sql::Expr> parts_of(plan::Function function, std::optional<std::int64_t> percentile,
+                            const std::optional<sql::Expr>& value, const std::optional<sql::Expr>& filter);
 PartsOf<sql::Expr> parts_of(const plan::Aggregate& aggregate, Scope& scope);
 PartsOf<std::size_t> add_parts(const PartsOf<sql::Expr>& parts, Outputs& outputs);
 plan::Parts read_parts(const PartsOf<std::size_t>& columns, const Row& row);

@@ -1,5 +1,7 @@
 #include "gateway/scope.h"
 
+#include "gateway/time_sql.h"
+#include "plan/frames.h"
 #include "plan/walk.h"
 
 namespace crossfoot::gateway {
@@ -17,8 +19,6 @@ static_assert(static_cast<int>(Op::greater) - static_cast<int>(Op::less) ==
               static_cast<int>(plan::Comparator::greater));
 static_assert(static_cast<int>(Op::ends_with) - static_cast<int>(Op::contains) ==
               static_cast<int>(plan::TextTest::ends_with));
-static_assert(static_cast<int>(Op::start_of_year) - static_cast<int>(Op::start_of_day) ==
-              static_cast<int>(Grain::year));
 static_assert(static_cast<int>(Op::quarter_of_year) - static_cast<int>(Op::hour) ==
               static_cast<int>(plan::DatePart::quarter_of_year));
 
@@ -28,11 +28,20 @@ Expr in_set(const Expr& value, const Row& members) {
   return sql::apply(members.size() == 1 ? Op::equal : Op::in_list, std::move(operands));
 }
 
-Expr in_period(const Expr& time, const plan::InPeriod& period) {
-  std::vector<Expr> bounds;
-  if (period.from) bounds.push_back(sql::apply(Op::at_least, {time, sql::parameter(*period.from)}));
-  if (period.until) bounds.push_back(sql::apply(Op::less, {time, sql::parameter(*period.until)}));
-  return junction(Op::all_of, std::move(bounds));
+Expr step_column(const std::string& step, const std::string& column) {
+  return {sql::Subquery{sql::Select{.outputs = {{sql::column(step, column), column}}, .from = {step, step}}}};
+}
+
+// The multiple of the width at or below the value.
+Expr bin_of(const Expr& value, bool is_real, const Value& width) {
+  const Expr step = sql::parameter(width);
+  if (is_real) {
+    // 0.3 / 0.1 falls just short of 3.
+    const Expr steps = sql::apply(Op::round, {sql::apply(Op::ratio, {value, step}), sql::constant(9)});
+    return sql::apply(Op::times, {sql::apply(Op::to_integer, {sql::apply(Op::floor, {steps})}), step});
+  }
+  const Expr past = sql::apply(Op::plus, {sql::apply(Op::remainder, {value, step}), step});
+  return sql::apply(Op::minus, {value, sql::apply(Op::remainder, {past, step})});
 }
 
 }  // namespace
@@ -43,16 +52,21 @@ Expr junction(Op op, std::vector<Expr> terms) {
   return terms.size() == 1 ? terms.front() : sql::apply(op, std::move(terms));
 }
 
-Scope::Scope(const catalog::Model& model, std::string entity, Reach reach)
+Scope::Scope(const catalog::Model& model, std::string entity, Reach reach, CallSteps calls)
     : model_(model),
       entity_(std::move(entity)),
       reach_(reach),
+      calls_(std::move(calls)),
       alias_uses_(std::make_shared<std::map<std::string, int>>()) {
   aliases_[{}] = fresh_alias(entity_);
 }
 
 Scope::Scope(const Scope& outer, std::string entity)
-    : model_(outer.model_), entity_(std::move(entity)), reach_(outer.reach_), alias_uses_(outer.alias_uses_) {
+    : model_(outer.model_),
+      entity_(std::move(entity)),
+      reach_(outer.reach_),
+      calls_(outer.calls_),
+      alias_uses_(outer.alias_uses_) {
   aliases_[{}] = fresh_alias(entity_);
 }
 
@@ -86,9 +100,21 @@ Expr Scope::looked_up(const std::string& alias, std::span<const catalog::Join* c
       .where = sql::apply(Op::equal, {column(parent, route.front()->to), column(alias, route.front()->from)})}}};
 }
 
+Expr Scope::own(const std::string& column) const { return sql::column(aliases_.at({}), column); }
+
+Expr Scope::value_at(const catalog::Route& route, const catalog::Field& field) {
+  return reach_ == Reach::joins ? sql::column(alias_at(route), field.column) : looked_up(alias_at({}), route, field);
+}
+
 Expr Scope::value(const plan::FieldRef& ref) {
   const auto [field, route] = plan::bind_field(model_, entity_, ref).value();
-  return reach_ == Reach::joins ? sql::column(alias_at(route), field->column) : looked_up(alias_at({}), route, *field);
+  return value_at(route, *field);
+}
+
+std::string Scope::attach(const sql::Select& keyed, const std::string& name, const Expr& key) {
+  std::string alias = fresh_alias(name);
+  joins_.push_back({{sql::Subquery{keyed}, alias}, sql::apply(Op::equal, {key, sql::column(alias, "key")})});
+  return alias;
 }
 
 // The number of the first row that has the name: it says nothing about the person, and survives appending rows.
@@ -107,11 +133,13 @@ Expr Scope::pseudonym(const plan::FieldRef& ref) {
 
 Expr Scope::label(const plan::Breakdown& breakdown) {
   const auto& [ref, by] = breakdown;
+  const catalog::Field& field = *plan::bind_field(model_, entity_, ref)->field;
+  const auto time = [&] { return Time(model_, value(ref), field); };
   return match(
       by, [&](const plan::ByValue& kind) { return kind.pseudonymous ? pseudonym(ref) : value(ref); },
-      [&](const plan::ByGrain& kind) { return sql::apply(op_from(Op::start_of_day, kind.grain), {value(ref)}); },
-      [&](const plan::ByPart& kind) { return sql::apply(op_from(Op::hour, kind.part), {value(ref)}); },
-      [](const plan::ByBin&) -> Expr { throw std::logic_error("the validator refuses bins"); });
+      [&](const plan::ByGrain& kind) { return time().start_of(plan::unit_of(kind)); },
+      [&](const plan::ByPart& kind) { return sql::apply(op_from(Op::hour, kind.part), {time().local()}); },
+      [&](const plan::ByBin& kind) { return bin_of(value(ref), field.type == catalog::Type::real, kind.width); });
 }
 
 Expr Scope::test_through(const std::string& alias, std::span<const catalog::Join* const> route, const Test& test) {
@@ -148,6 +176,18 @@ Expr Scope::test_related(const plan::HasRelated& related) {
   });
 }
 
+Expr Scope::test_against(const plan::CompareToCall& test) {
+  const CallStep& call = calls_.at(test.call);
+  const bool is_real = plan::bind_field(model_, entity_, test.field)->field->type == catalog::Type::real;
+  const auto rounded = [&](const Expr& number, bool floats) {
+    return call.is_computed && floats ? sql::apply(Op::significant, {number}) : number;
+  };
+  return test_field(test.field, [&](const Expr& value) {
+    return sql::apply(op_for(test.comparator),
+                      {rounded(value, is_real), rounded(step_column(call.name, "measure_1"), true)});
+  });
+}
+
 Expr Scope::test(const plan::Condition& condition) {
   const auto combined = [&](Op op, const std::vector<plan::Condition>& parts) {
     std::vector<Expr> terms;
@@ -168,7 +208,9 @@ Expr Scope::test(const plan::Condition& condition) {
       },
       [&](const plan::InSet& set) { return on_field([&](const Expr& value) { return in_set(value, set.values); }); },
       [&](const plan::InPeriod& period) {
-        return on_field([&](const Expr& value) { return in_period(value, period); });
+        const catalog::Field& field = *plan::bind_field(model_, entity_, period.field)->field;
+        return on_field(
+            [&](const Expr& value) { return Time(model_, value, field).is_within(period.from, period.until); });
       },
       [&](const plan::TextMatch& text) {
         return on_field([&](const Expr& value) {
@@ -182,8 +224,11 @@ Expr Scope::test(const plan::Condition& condition) {
                           {on_field([](const Expr& value) { return sql::apply(Op::is_not_null, {value}); })});
       },
       [&](const plan::HasRelated& related) { return test_related(related); },
-      [](const plan::CompareToCall&) -> Expr { throw std::logic_error("the validator refuses other calls"); },
-      [](const plan::InCall&) -> Expr { throw std::logic_error("the validator refuses other calls"); });
+      [&](const plan::CompareToCall& compare) { return test_against(compare); },
+      [&](const plan::InCall& among) {
+        const sql::Expr labels = step_column(calls_.at(among.call).name, "label_1");
+        return on_field([&](const Expr& value) { return sql::apply(Op::in_query, {value, labels}); });
+      });
 }
 
 sql::Select Scope::select(std::vector<sql::Output> outputs, const plan::Condition& where) {

@@ -11,6 +11,13 @@
 
 namespace crossfoot::gateway {
 
+// Where the result of an earlier call is: a step with a row for each group that it keeps.
+struct CallStep {
+  std::string name;
+  bool is_computed = false;  // its figure is subject to rounding error
+};
+using CallSteps = std::map<std::string, CallStep>;
+
 class Scope {
  public:
   // How other entities are reached. The answer joins them. The control total only looks them up, which cannot repeat
@@ -18,7 +25,16 @@ class Scope {
   enum class Reach { joins, look_ups };
 
   // Every reference that is passed in must bind from `entity`.
-  Scope(const catalog::Model& model, std::string entity, Reach reach);
+  Scope(const catalog::Model& model, std::string entity, Reach reach, CallSteps calls = {});
+  // For a subquery of `outer`.
+  Scope(const Scope& outer, std::string entity);
+
+  [[nodiscard]] const catalog::Model& model() const { return model_; }
+  // A column of the entity's own table.
+  [[nodiscard]] sql::Expr own(const std::string& column) const;
+  sql::Expr value_at(const catalog::Route& route, const catalog::Field& field);
+  // Joins a select whose output "key" is unique, on that key, and gives its alias.
+  std::string attach(const sql::Select& keyed, const std::string& name, const sql::Expr& key);
 
   sql::Expr value(const plan::FieldRef& ref);
   sql::Expr label(const plan::Breakdown& breakdown);
@@ -30,7 +46,6 @@ class Scope {
  private:
   using Test = std::function<sql::Expr(const std::string& alias)>;
 
-  Scope(const Scope& outer, std::string entity);
   std::string fresh_alias(const std::string& table);
   std::string alias_at(const catalog::Route& route);
   [[nodiscard]] sql::Expr column(const std::string& alias, const std::string& field_id) const;
@@ -40,11 +55,13 @@ class Scope {
   sql::Expr test_through(const std::string& alias, std::span<const catalog::Join* const> route, const Test& test);
   sql::Expr test_field(const plan::FieldRef& ref, const std::function<sql::Expr(const sql::Expr&)>& test);
   sql::Expr test_related(const plan::HasRelated& related);
+  sql::Expr test_against(const plan::CompareToCall& test);
   sql::Expr pseudonym(const plan::FieldRef& ref);
 
   const catalog::Model& model_;
   std::string entity_;
   Reach reach_;
+  CallSteps calls_;
   std::shared_ptr<std::map<std::string, int>> alias_uses_;  // shared with subqueries
   std::map<catalog::Route, std::string> aliases_;
   std::vector<sql::Join> joins_;

@@ -38,6 +38,14 @@ bool has_busier_children(const catalog::Model& model, const std::string& id) {
          });
 }
 
+// The call's own, which may have dates of their own, where those are the entities meant.
+std::vector<plan::Term> terms_over(const Draft& draft, const Strings& entities) {
+  if (entities == draft.entities()) return draft.terms();
+  std::vector<plan::Term> terms;
+  for (const std::string& entity : entities) terms.push_back({{plan::Function::count, entity}});
+  return terms;
+}
+
 // The column that says which month of a table's year a row is in.
 const Field* month_field(const catalog::Model& model, const Field& year) {
   const auto fields = model.fields_of(year.entity);
@@ -87,7 +95,7 @@ Result<Condition> dated(Draft& draft, plan::InPeriod period, const Strings& enti
   const Field* field = draft.model().find_field(period.field.id);
   if (field != nullptr && field->is_year())
     return year_guessed ? misreading() : in_years(period, *field, month_field(draft.model(), *field));
-  if (field == nullptr) field = catalog::event_time(draft.model(), entities.front());
+  if (field == nullptr) field = plan::event_time(draft.model(), terms_over(draft, entities).front());
   if (year_guessed && !field->open) {
     // A year is a rival only if the data reaches the month in it.
     const Date start = period.from ? *period.from : period.until->plus(-1, Grain::day);
@@ -204,10 +212,9 @@ bool has_contradiction(const Condition& condition) {
 // "How many drivers in Oslo", where trips have the port: those with such a trip. Only for a count, where it is plain.
 Result<Condition> through_related_rows(Draft& draft, const Condition& condition, const Strings& beyond) {
   const Strings entities = draft.entities();
-  const auto is_count = [](const plan::Aggregate* aggregate) { return plan::is_count(aggregate->function); };
+  const auto is_count = [](const plan::Term& term) { return plan::is_count(term.aggregate.function); };
   const Strings bridges = catalog::nearest_children(draft.model(), beyond, entities.front());
-  if (entities.size() > 1 || bridges.empty() || !std::ranges::all_of(plan::aggregates_of(draft.call), is_count))
-    return condition;
+  if (entities.size() > 1 || bridges.empty() || !std::ranges::all_of(draft.terms(), is_count)) return condition;
   const std::string& bridge = draft.one_of(bridges);
   draft.assume(fmt("each {} counts if any of its {} matches", draft.model().entity(entities.front()).name,
                    plural(draft.model().entity(bridge).name)));
@@ -220,13 +227,17 @@ Result<plan::FieldRef> unnamed_time(Draft& draft, const Strings& entities) {
   if (const auto known = draft.times.find(entities); known != draft.times.end()) return known->second;
   const catalog::Model& model = draft.model();
   std::set<const Field*> evident;
-  for (const std::string& entity : entities) evident.insert(catalog::event_time(model, entity));
+  const auto terms = terms_over(draft, entities);
+  for (const plan::Term& term : terms) evident.insert(plan::event_time(model, term));
   // "Drivers in 2024" may be those who joined then, or those who drove.
-  draft.is_guess |=
-      std::ranges::any_of(entities, [&](const std::string& entity) { return has_busier_children(model, entity); });
-  if (evident.size() > 1 && !evident.contains(nullptr)) {
-    for (const std::string& entity : entities)
-      draft.assume(fmt("{} go by {}", plural(model.entity(entity).name), catalog::event_time(model, entity)->name));
+  draft.is_guess |= std::ranges::any_of(terms, [&](const plan::Term& term) {
+    return term.metric == nullptr && has_busier_children(model, term.aggregate.entity);
+  });
+  if (!evident.contains(nullptr) && (evident.size() > 1 || (*evident.begin())->hidden)) {
+    for (const plan::Term& term : terms) {
+      const Field& time = *plan::event_time(model, term);
+      if (!time.hidden) draft.assume(fmt("{} go by {}", plural(model.entity(term.aggregate.entity).name), time.name));
+    }
     return draft.times[entities] = {std::string(plan::event_time_id)};
   }
   const Field* usual = evident.size() == 1 ? *evident.begin() : nullptr;
@@ -237,7 +248,7 @@ Result<plan::FieldRef> unnamed_time(Draft& draft, const Strings& entities) {
     const auto reaches_it = [&](const std::string& entity) { return catalog::reaches(model, entity, field.entity); };
     const bool competes =
         usual == nullptr ? !draft.context.policy.denies(field) : named.contains(field.id) && &field != usual;
-    if (field.role == catalog::Role::time && competes && std::ranges::all_of(entities, reaches_it))
+    if (field.role == catalog::Role::time && !field.hidden && competes && std::ranges::all_of(entities, reaches_it))
       rivals.push_back(&field);
   }
   if (rivals.empty())
@@ -258,8 +269,8 @@ Result<> bind_filters(Draft& draft) {
 
   const bool counts_things =
       std::ranges::any_of(
-          plan::aggregates_of(draft.call),
-          [](const plan::Aggregate* aggregate) { return aggregate->function == plan::Function::count_distinct; }) ||
+          draft.terms(),
+          [](const plan::Term& term) { return term.aggregate.function == plan::Function::count_distinct; }) ||
       std::ranges::any_of(draft.request.mentions, [](const Subject& subject) { return subject.key != nullptr; });
   const bool mentions_parent = std::ranges::any_of(draft.request.mentions, [&](const Subject& subject) {
     return !std::ranges::contains(draft.entities(), subject.entity->id);

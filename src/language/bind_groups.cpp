@@ -19,8 +19,8 @@ using Breakdowns = std::vector<Breakdown>;
 Grain default_grain(Draft& draft, const plan::FieldRef& ref) {
   std::optional<plan::Days> days;
   Grain finest = Grain::day;
-  for (const std::string& entity : draft.entities()) {
-    const auto bound = plan::bind_field(draft.model(), entity, {ref.id});
+  for (const plan::Term& term : draft.terms()) {
+    const auto bound = plan::bind_field(draft.model(), term, {ref.id});
     const Field* field = bound ? bound->field : draft.model().find_field(ref.id);
     if (field == nullptr || !as_date(field->min)) continue;
     days = {*as_date(field->min), *as_date(field->max)};
@@ -43,14 +43,17 @@ Grain default_grain(Draft& draft, const plan::FieldRef& ref) {
 Result<Breakdowns> time_breakdown(Draft& draft, const Group::Key& key) {
   const plan::FieldRef ref = key.attribute ? key.attribute->ref() : TRY(unnamed_time(draft, draft.entities()));
   if (const Field* field = draft.model().find_field(ref.id); field != nullptr && field->is_year()) {
-    if (key.part || key.grain.value_or(Grain::year) != Grain::year)
+    if (key.part || key.fiscal || key.grain.value_or(Grain::year) != Grain::year)
       return fail(ErrorCode::wrong_type, fmt("\"{}\" holds whole years, which cannot be divided.", field->name));
     return Breakdowns{{ref}};
   }
   if (key.part) return Breakdowns{{ref, plan::ByPart{*key.part}}};
   // "Which date" is a day; "by date" is a series.
   const bool names_one = draft.request.head && std::ranges::contains(draft.request.head->group.keys, key);
-  return Breakdowns{{ref, plan::ByGrain{key.grain ? *key.grain : names_one ? Grain::day : default_grain(draft, ref)}}};
+  return Breakdowns{{ref, plan::ByGrain{key.grain   ? *key.grain
+                                        : names_one ? Grain::day
+                                                    : default_grain(draft, ref),
+                                        key.fiscal}}};
 }
 
 Breakdown under_pseudonym(Draft& draft, const Field& name) {
@@ -119,8 +122,8 @@ bool asks_about_totals(const Draft& draft, const Request::Key& group) {
 bool is_per_row(const Draft& draft, const Request::Key& group) {
   const auto& subject = group.key.subject;
   return group.per && subject && subject->key == nullptr &&
-         std::ranges::all_of(plan::aggregates_of(draft.call), [&](const plan::Aggregate* aggregate) {
-           return aggregate->function == plan::Function::mean && aggregate->entity == subject->entity->id;
+         std::ranges::all_of(draft.terms(), [&](const plan::Term& term) {
+           return term.aggregate.function == plan::Function::mean && term.aggregate.entity == subject->entity->id;
          });
 }
 

@@ -160,10 +160,37 @@ Result<> check_mentions(Draft& draft, const plan::Aggregate& aggregate) {
   return {};
 }
 
+Result<plan::Measure> bind_metric(Draft& draft, const Term& term, bool keeps_scope) {
+  if (keeps_scope && term.scope.year_guessed) return misreading();
+  const plan::Measure measure{plan::Metric{
+      term.metric->id, plan::all_of(term.aggregate.where, keeps_scope ? term.scope.condition : plan::Condition{})}};
+  for (const plan::Term& part : plan::terms_of(measure, draft.model())) {
+    for (const Subject& subject : draft.request.mentions) {
+      if (!catalog::reaches(draft.model(), part.aggregate.entity, subject.entity->id)) return misreading();
+    }
+  }
+  return measure;
+}
+
+// A threshold as the measure's figures are held: 30% is 0.3.
+std::optional<Decimal> as_figure(const Number& number, const plan::Measure& measure, const catalog::Model& model) {
+  if (const auto* use = std::get_if<plan::Metric>(&measure.node)) {
+    const catalog::Metric& metric = *model.find_metric(use->id);
+    Field like{.unit = metric.unit, .currency_sign = metric.currency_sign};
+    if (metric.unit == catalog::Unit::percent) like.max = whole(1);
+    return number.mark == "%" && metric.unit != catalog::Unit::percent ? std::nullopt
+                                                                       : as_stored(number.values[0], number.mark, like);
+  }
+  const auto* aggregate = std::get_if<plan::Aggregate>(&measure.node);
+  if (aggregate != nullptr && !plan::is_count(aggregate->function))
+    return as_stored(number.values[0], number.mark, model.field(aggregate->field->id));
+  return number.mark.empty() ? std::optional(number.values[0]) : std::nullopt;
+}
+
 Result<plan::Measure> bind_term(Draft& draft, const Term& term, std::optional<Function> stated, bool keeps_scope) {
   if (term.op) {
     const Term& left = term.operands[0];
-    const bool shares_function = left.form == Term::Form::stated && !left.op &&
+    const bool shares_function = left.form == Term::Form::stated && !left.op && left.metric == nullptr &&
                                  !plan::is_count(left.aggregate.function) && !left.aggregate.percentile;
     const plan::Measure first = TRY(bind_term(draft, left, stated, true));
     plan::Measure whole{plan::Arithmetic{
@@ -174,6 +201,7 @@ Result<plan::Measure> bind_term(Draft& draft, const Term& term, std::optional<Fu
     draft.is_guess |= means == 1 && std::ranges::contains(term.operands, Term::Form::bare, &Term::form);
     return whole;
   }
+  if (term.metric != nullptr) return bind_metric(draft, term, keeps_scope);
   plan::Aggregate aggregate = term.aggregate;
   if (aggregate.entity.empty()) aggregate.entity = TRY(entity_to_count(draft));
   if (aggregate.field) draft.distances.emplace(aggregate.field->id, 0);
@@ -206,19 +234,24 @@ bool is_category(const Request::Key& group) {
 // "Top 5 depots", by what?
 Result<> guess_measure(Draft& draft) {
   const std::string ranked = entity_of(draft.request.head->group.keys.front()).value_or("");
-  std::vector<plan::Aggregate> rivals;
+  std::vector<plan::Measure> rivals;
   const auto reaches_head = [&](const std::string& entity) {
     return ranked.empty() || catalog::reaches(draft.model(), entity, ranked);
   };
+  for (const catalog::Metric& metric : draft.model().metrics) {
+    if (!metric.barred && rivals.size() < 8 &&
+        std::ranges::all_of(catalog::folds_of(metric.formula), reaches_head, &catalog::Formula::Fold::entity))
+      rivals.push_back({plan::Metric{metric.id}});
+  }
   for (const Field& field : draft.model().fields) {
-    if (field.role == Role::additive && reaches_head(field.entity) && rivals.size() < 8)
-      rivals.push_back({Function::sum, field.entity, plan::FieldRef{field.id}});
+    if (field.role == Role::additive && !field.hidden && reaches_head(field.entity) && rivals.size() < 8)
+      rivals.push_back({plan::Aggregate{Function::sum, field.entity, plan::FieldRef{field.id}}});
   }
   for (const catalog::Entity& entity : draft.model().entities) {
-    if (reaches_head(entity.id) && rivals.size() < 8) rivals.push_back({Function::count, entity.id});
+    if (reaches_head(entity.id) && rivals.size() < 8) rivals.push_back({plan::Aggregate{Function::count, entity.id}});
   }
   draft.is_guess = true;
-  add_measure(draft, {draft.one_of(rivals)});
+  add_measure(draft, draft.one_of(rivals));
   return {};
 }
 
@@ -254,12 +287,7 @@ Result<> bind_measures(Draft& draft) {
   if (request.rank_by) draft.ranked = TRY(measure_position(draft, request.rank_by->measure));
   for (const Having& having : request.thresholds) {
     const std::int64_t position = TRY(measure_position(draft, having.measure));
-    const auto* aggregate = std::get_if<plan::Aggregate>(&draft.call.measures[position].node);
-    const bool has_unit = aggregate != nullptr && !plan::is_count(aggregate->function);
-    const auto value =
-        has_unit ? as_stored(having.number.values[0], having.number.mark, draft.model().field(aggregate->field->id))
-        : having.number.mark.empty() ? std::optional(having.number.values[0])
-                                     : std::nullopt;
+    const auto value = as_figure(having.number, draft.call.measures[position], draft.model());
     if (!value) return misreading();
     draft.call.having.push_back({position, having.comparator, *value});
   }

@@ -68,6 +68,10 @@ const Rule rules[] = {
     {"month", "grain", [](const Matched& m) -> Produced { return one({.grain = m.meaning<Grain>(0)}); }},
     {"month of arrival date", "grain of Attribute",
      [](const Matched& m) { return of_date(m.at<Attribute>(2), {.grain = m.meaning<Grain>(0)}); }},
+    {"fiscal quarter", "fiscal grain",
+     [](const Matched& m) -> Produced { return one({.grain = m.meaning<Grain>(1), .fiscal = true}); }},
+    {"fiscal quarter of arrival date", "fiscal grain of Attribute",
+     [](const Matched& m) { return of_date(m.at<Attribute>(3), {.grain = m.meaning<Grain>(1), .fiscal = true}); }},
     {"weekday", "part", [](const Matched& m) -> Produced { return one({.part = m.meaning<plan::DatePart>(0)}); }},
     {"weekday of arrival date", "part of Attribute",
      [](const Matched& m) { return of_date(m.at<Attribute>(2), {.part = m.meaning<plan::DatePart>(0)}); }},
@@ -131,7 +135,7 @@ const Rule rules[] = {
      [](const Matched& m) { return threshold(m.at<Measure>(1), m.meaning<plan::Comparator>(3), m.at<Number>(4)); }},
     {"with at least 4 trips", "has comparator Number Measure",
      [](const Matched& m) {
-       return m.at<Measure>(3).terms[0].form == Term::Form::stated
+       return m.at<Measure>(3).terms[0].form == Term::Form::stated && m.at<Measure>(3).terms[0].metric == nullptr
                   ? Produced()
                   : threshold(m.at<Measure>(3), m.meaning<plan::Comparator>(1), m.at<Number>(2));
      }},

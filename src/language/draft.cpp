@@ -22,6 +22,8 @@ void Draft::assume(std::string assumption) {
   if (!std::ranges::contains(assumptions, assumption)) assumptions.push_back(std::move(assumption));
 }
 
-Strings Draft::entities() const { return plan::entities_of(call); }
+Strings Draft::entities() const { return plan::entities_of(call, model()); }
+
+std::vector<plan::Term> Draft::terms() const { return plan::terms_of(call, model()); }
 
 }  // namespace crossfoot::language

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "language/request.h"
+#include "plan/terms.h"
 
 namespace crossfoot::language {
 
@@ -41,6 +42,7 @@ struct Draft {
   void assume(std::string assumption);
   // Those that the measures range over.
   [[nodiscard]] Strings entities() const;
+  [[nodiscard]] std::vector<plan::Term> terms() const;
   template <class T>
   const T& one_of(const std::vector<T>& rivals) {
     return rivals[choices.choose(rivals.size())];

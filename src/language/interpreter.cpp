@@ -7,6 +7,7 @@
 #include "language/refusal.h"
 #include "language/wording.h"
 #include "plan/normal_form.h"
+#include "plan/terms.h"
 
 namespace crossfoot::language {
 namespace {
@@ -33,6 +34,20 @@ Strings partial_matches(std::string_view question, const Parse& parse, const Rea
   return notes;
 }
 
+// Names alone may not tell a user which of two metrics is which.
+std::string metrics_meaning(const Reading& reading, const std::vector<Reading>& rivals) {
+  Strings meanings;
+  for (const Leaf& leaf : reading.leaves) {
+    const auto has_it = [&](const Reading& rival) {
+      return std::ranges::contains(rival.leaves, leaf.metric, &Leaf::metric);
+    };
+    if (leaf.metric != nullptr && !leaf.metric->description.empty() &&
+        (rivals.size() == 1 || !std::ranges::all_of(rivals, has_it)))
+      meanings.push_back(leaf.metric->description);
+  }
+  return join(meanings, " ");
+}
+
 // The question without its unknown words, and without `also` tokens before each run of them.
 std::string without_unknown(std::string_view question, const Parse& parse, std::size_t also) {
   std::string rest(question);
@@ -45,24 +60,30 @@ std::string without_unknown(std::string_view question, const Parse& parse, std::
 
 std::vector<plan::Call> example_calls(const catalog::Model& model, catalog::Policy policy) {
   const auto merit = [&](const Field& field) {
-    return std::tuple(field.role == Role::additive && !field.role_is_guess, field.is_measure(),
-                      model.entity(field.entity).rows, field.type != catalog::Type::integer);
+    return std::tuple(!field.hidden && !policy.denies(field), field.role == Role::additive && !field.role_is_guess,
+                      field.is_measure(), model.entity(field.entity).rows, field.type != catalog::Type::integer);
   };
   if (model.fields.empty()) return {};
   const Field& best = *std::ranges::max_element(model.fields, {}, merit);
-  const plan::Measure count{plan::Aggregate{plan::Function::count, best.entity}};
+  plan::Measure count{plan::Aggregate{plan::Function::count, best.entity}};
   const plan::Function function =
       best.role == Role::additive && !best.role_is_guess ? plan::Function::sum : plan::Function::mean;
-  const plan::Measure measure =
+  plan::Measure measure =
       best.is_measure() ? plan::Measure{plan::Aggregate{function, best.entity, plan::FieldRef{best.id}}} : count;
+  auto metrics = model.metrics | std::views::filter(std::not_fn(&catalog::Metric::barred));
+  if (!metrics.empty()) {
+    measure = count = {plan::Metric{metrics.front().id}};
+    if (const auto second = std::next(metrics.begin()); second != metrics.end()) count = {plan::Metric{second->id}};
+  }
+  const plan::Term term = plan::terms_of(measure, model).front();
   std::vector<plan::Call> calls;
   for (const Field& field : model.fields) {
-    const bool is_category =
-        field.role == Role::dimension && field.distinct > 1 && field.distinct <= 50 && !policy.denies(field);
-    if (is_category && calls.size() < 2 && catalog::reaches(model, best.entity, field.entity))
+    const bool is_category = field.role == Role::dimension && field.distinct > 1 && field.distinct <= 50 &&
+                             !policy.denies(field) && !field.hidden && (metrics.empty() || field.void_labels.empty());
+    if (is_category && calls.size() < 2 && catalog::reaches(model, term.aggregate.entity, field.entity))
       calls.push_back({.measures = {calls.empty() ? measure : count}, .breakdowns = {{{field.id}}}});
   }
-  if (const Field* time = catalog::event_time(model, best.entity))
+  if (const Field* time = plan::event_time(model, term))
     calls.push_back({.measures = {measure}, .breakdowns = {{{time->id}, plan::ByGrain{Grain::month}}}});
   calls.push_back({.measures = {measure}});
   return calls;
@@ -95,8 +116,8 @@ Strings Interpreter::examples() const {
   Strings questions;
   for (plan::Call& call : example_calls(context.model, context.policy)) {
     call.shape = plan::shape_of(call);
-    if (!plan::check({{call}}, context.model, context.policy)) continue;
-    if (const auto text = reading(plan::normal_form({{call}}, context.model))) questions.push_back(*text);
+    const auto normal = plan::check({{call}}, context.model, context.policy);
+    if (const auto text = normal ? reading(*normal) : std::nullopt) questions.push_back(*text);
   }
   return questions;
 }
@@ -115,10 +136,10 @@ Resolution Interpreter::resolve(std::string_view question, Date today) const {
   if (auto unsafe = refuse_unsafe(parse, parts_->parser.context().policy)) return std::move(*unsafe);
 
   const auto options_from = [&](const Parse& source) {
-    Strings options;
+    std::vector<Offer> options;
     for (const Reading& rival : source.readings ? std::span(source.readings->rivals) : std::span<const Reading>()) {
       if (const auto text = rival.plan && options.size() < max_options ? reading(*rival.plan) : std::nullopt)
-        options.push_back(*text);
+        options.push_back({*text, metrics_meaning(rival, source.readings->rivals)});
     }
     return options;
   };
@@ -127,7 +148,7 @@ Resolution Interpreter::resolve(std::string_view question, Date today) const {
   const auto unsettled = std::ranges::find_if(
       rivals, [](const Reading& rival) { return !rival.plan && rival.plan.error().code == ErrorCode::unsettled; });
   if (unsettled != rivals.end()) return refusal_for(unsettled->plan.error());
-  if (Strings options = rivals.empty() ? Strings() : options_from(parse); !options.empty()) {
+  if (auto options = rivals.empty() ? std::vector<Offer>() : options_from(parse); !options.empty()) {
     Resolution ask{.state = State::ambiguous,
                    .message = options.size() > 1 ? "The question can be read in more than one way. Which did you mean?"
                                                  : "Crossfoot is not sure of this reading. Is it what you meant?"};
@@ -145,7 +166,8 @@ Resolution Interpreter::resolve(std::string_view question, Date today) const {
   for (std::size_t also = 0; also < 3 && refusal.options.empty() && !parse.unknown.empty(); ++also) {
     refusal.options = options_from(parts_->parser.parse(without_unknown(question, parse, also), today));
   }
-  if (refusal.options.empty()) refusal.options = examples();
+  for (const std::string& example : refusal.options.empty() ? examples() : Strings())
+    refusal.options.push_back({example});
   return refusal;
 }
 

@@ -25,13 +25,19 @@ struct Span {
   std::size_t end;
 };
 
+// A question that resolves exactly.
+struct Offer {
+  std::string question;
+  std::string meaning;  // of the metrics that tell it from the other offers
+};
+
 struct Resolution {
   State state;
   std::optional<plan::Plan> plan;  // where it is exact
   Strings assumptions;
   std::string message;
-  Strings options;        // questions that each resolve exactly, likeliest first
-  std::string unsettled;  // the field or entity whose open choice stands in the way
+  std::vector<Offer> options;  // likeliest first
+  std::string unsettled;       // the field or entity whose open choice stands in the way
   std::vector<Span> spans;
 };
 

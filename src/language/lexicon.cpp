@@ -5,6 +5,7 @@
 #include <ranges>
 
 #include "catalog/personal_text.h"
+#include "catalog/routes.h"
 #include "language/english.h"
 
 namespace crossfoot::language {
@@ -91,6 +92,7 @@ bool are_kindred(const std::string& a, const std::string& b) {
 Item name_item(Phrase phrase, Leaf leaf, bool plural) {
   if (auto* attribute = std::get_if<Attribute>(&phrase)) attribute->plural = plural, leaf.field = attribute->field;
   if (auto* subject = std::get_if<Subject>(&phrase)) subject->plural = plural;
+  if (const auto* measure = std::get_if<Measure>(&phrase)) leaf.metric = measure->terms.front().metric;
   return {leaf.begin, leaf.end, std::move(phrase), {leaf}};
 }
 
@@ -113,6 +115,8 @@ Lexicon::Lexicon(const catalog::Model& model, catalog::Policy policy) : model_(m
       if (!policy.denies(*field)) add_values(*field);
     }
   }
+  for (const catalog::Metric& metric : model.metrics) add_metric(metric);
+  for (const catalog::Join& join : model.joins) add_role(join);
   if (policy.show_personal) return;
   std::erase_if(values_, [](const auto& entry) { return catalog::holds_personal_data(*entry.second.front().second); });
 }
@@ -122,8 +126,12 @@ void Lexicon::add_name(const Strings& words, const Phrase& phrase, Match match) 
   longest_ = std::min(std::max(longest_, 2 * words.size() + 1), max_phrase_tokens);
   for (const std::string& key : {name_key(words), singular(join(words, ""))}) {
     auto& entries = names_[key];
-    if (!std::ranges::contains(entries, phrase, &Entry::phrase))
+    const auto known = std::ranges::find(entries, phrase, &Entry::phrase);
+    if (known == entries.end()) {
       entries.push_back({phrase, match, singular(words.back()) != words.back()});
+    } else if (known->match == Match::suggested) {
+      known->match = match;
+    }
   }
 }
 
@@ -201,11 +209,45 @@ void Lexicon::add_subjects(const catalog::Entity& entity, std::size_t prefix) {
       add_name(words, subject.key->id == entity.key ? Subject{&entity} : subject, Match::exact);
   }
   add_name(own, rows, Match::exact);
+  for (const std::string& synonym : entity.synonyms) add_name(words_of(synonym), rows, Match::exact);
   if (own.size() > 1 && !all_digits(own.back()) && !is_grammar(tokenise_phrase(own.back())))
     add_name({own.back()}, rows, Match::partial);
 }
 
+void Lexicon::add_metric(const catalog::Metric& metric) {
+  const Measure measure{{{.metric = &metric}}};
+  const Strings words = words_of(metric.name);
+  add_name(words, measure, Match::exact);
+  add_name(words_of(metric.id), measure, Match::exact);
+  for (const std::string& synonym : metric.synonyms) add_name(words_of(synonym), measure, Match::exact);
+  // "Revenue" is not the same as "net revenue" unless the model says so.
+  if (words.size() > 1 && !is_grammar(tokenise_phrase(words.back())))
+    add_name({words.back()}, measure, Match::suggested);
+}
+
+// "Billing city", "billing address city".
+void Lexicon::add_role(const catalog::Join& join) {
+  if (join.role.empty()) return;
+  const catalog::Entity& target = model_.entity(model_.field(join.to).entity);
+  for (const Field& field : model_.fields) {
+    if (field.hidden || catalog::routes(model_, target.id, field.entity).size() != 1) continue;
+    Strings names = field.aliases;
+    names.push_back(field.name);
+    for (const std::string& name : names) {
+      for (const std::string& owner : {std::string(), model_.entity(field.entity).name})
+        add_name(words_of(fmt("{} {} {}", join.role, owner, name)), Attribute{&field, join.from}, Match::exact);
+    }
+  }
+}
+
 void Lexicon::add_values(const Field& field) {
+  for (const auto& [alias, value] : field.value_aliases) {
+    const auto label = std::ranges::find(field.labels, value);
+    const auto tokens = tokenise_phrase(alias);
+    if (label == field.labels.end() || tokens.empty()) continue;
+    longest_ = std::max(longest_, tokens.size());
+    values_[value_key(tokens)].emplace_back(&field, &*label);
+  }
   for (const std::string& label : field.labels) {
     if (label.size() > 8 * max_phrase_tokens) continue;
     const auto tokens = tokenise_phrase(label);
@@ -233,7 +275,9 @@ void Lexicon::annotate_name(Tokens words, Leaf leaf, std::vector<Item>& items) c
   const bool has_one_as_typed = std::ranges::any_of(found->second, is_as_typed);
   for (const Entry& entry : found->second) {
     const bool is_subject = std::holds_alternative<Subject>(entry.phrase);
-    if (entry.match != leaf.match || (!is_subject && has_one_as_typed && !is_as_typed(entry))) continue;
+    if (entry.match != leaf.match ||
+        (std::holds_alternative<Attribute>(entry.phrase) && has_one_as_typed && !is_as_typed(entry)))
+      continue;
     items.push_back(name_item(entry.phrase, leaf, plural && (is_subject || !entry.name_is_plural)));
   }
 }
@@ -242,7 +286,11 @@ void Lexicon::annotate_value(Tokens words, std::string_view typed, Leaf leaf, st
   const auto found = values_.find(value_key(words));
   if (found == values_.end()) return;
   const bool is_quoted = leaf.kind == Leaf::Kind::literal;
-  const auto is_as_typed = [&](const auto& entry) { return fold(*entry.second) == fold(typed); };
+  const auto is_as_typed = [&](const auto& entry) {
+    const auto alias = entry.first->value_aliases.find(std::string(typed));
+    return fold(*entry.second) == fold(typed) ||
+           (alias != entry.first->value_aliases.end() && alias->second == *entry.second);
+  };
   const bool has_one_as_typed = std::ranges::any_of(found->second, is_as_typed);
   const bool has_no_word =
       std::ranges::none_of(words, [](const Token& token) { return token.kind == Token::Kind::word; });
@@ -268,6 +316,9 @@ void Lexicon::annotate(std::string_view question, Tokens tokens, std::vector<Ite
       items.push_back(name_item(Attribute{field}, alone, false));
     } else if (first.kind == Token::Kind::field_id && model_.find_entity(first.text) != nullptr) {
       items.push_back(name_item(Subject{.entity = model_.find_entity(first.text), .is_generic = true}, alone, true));
+    } else if (first.kind == Token::Kind::field_id && first.text.starts_with("metric:") &&
+               model_.find_metric(first.text.substr(7)) != nullptr) {
+      items.push_back(name_item(Measure{{{.metric = model_.find_metric(first.text.substr(7))}}}, alone, false));
     } else if (first.kind >= Token::Kind::quoted) {
       const auto inside = tokenise_phrase(first.text);
       annotate_name(inside, alone, items);

@@ -31,6 +31,8 @@ class Lexicon {
   void add_verb(const catalog::Field& date, Strings words);
   void add_field(const catalog::Field& field, std::size_t prefix);
   void add_subjects(const catalog::Entity& entity, std::size_t prefix);
+  void add_metric(const catalog::Metric& metric);
+  void add_role(const catalog::Join& join);
   void add_values(const catalog::Field& field);
   void annotate_name(Tokens words, Leaf leaf, std::vector<Item>& items) const;
   void annotate_value(Tokens words, std::string_view typed, Leaf leaf, std::vector<Item>& items) const;

@@ -3,6 +3,7 @@
 
 #include "language/english.h"
 #include "language/rule.h"
+#include "plan/terms.h"
 #include "plan/walk.h"
 
 namespace crossfoot::language {
@@ -27,7 +28,9 @@ Produced bare_subject(const Subject& subject, Term::Form form, const catalog::Mo
   count.form = form;
   Produced each;
   const std::string noun = subject.entity->name.substr(subject.entity->name.rfind(' ') + 1);
-  const auto is_its_amount = [&](const Field& field) { return field.is_measure() && singular(field.name) == noun; };
+  const auto is_its_amount = [&](const Field& field) {
+    return field.is_measure() && !field.hidden && singular(field.name) == noun;
+  };
   if (!subject.is_generic && std::ranges::any_of(model.fields, is_its_amount)) return each;
   const bool may_mean_amount = subject.key == nullptr && !subject.is_generic && english()["amount_noun"].contains(noun);
   for (const Field* field : may_mean_amount ? model.fields_of(subject.entity->id) : std::vector<const Field*>()) {
@@ -75,6 +78,30 @@ Produced periodic(const Matched& m) {
   return one(term);
 }
 
+const catalog::Metric* lone_metric(const Measure& measure) {
+  return is_one(measure) && plan::is_always(measure.terms[0].scope.condition) ? measure.terms[0].metric : nullptr;
+}
+
+// A metric says itself how it is aggregated; "total" or "average" may only agree with that.
+Produced restated(Function function, Measure measure, const Predicate& scope, const catalog::Model& model) {
+  const catalog::Metric* metric = lone_metric(measure);
+  if (metric == nullptr || measure.terms[0].spelt_out) return {};
+  const plan::Measure use{plan::Metric{metric->id}};
+  const auto* fold = std::get_if<catalog::Formula::Fold>(&metric->formula.node);
+  const auto* operation = std::get_if<catalog::Formula::Operation>(&metric->formula.node);
+  const bool is_total = plan::adds_up(use, model, true);
+  const bool is_average =
+      fold != nullptr ? fold->function == Function::mean : !is_total && operation->op == plan::Operator::ratio;
+  const bool agrees = function == Function::sum ? is_total
+                      : function == Function::count
+                          ? is_total && metric->unit == catalog::Unit::none && metric->unit_name.empty()
+                      : function == Function::mean ? is_average
+                                                   : fold != nullptr && fold->function == function;
+  measure.terms[0].scope = scope;
+  measure.terms[0].spelt_out = true;
+  return agrees ? measure : Produced();
+}
+
 const Rule rules[] = {
     {"fare", "Attribute",
      [](const Matched& m) -> Produced {
@@ -105,7 +132,9 @@ const Rule rules[] = {
      [](const Matched& m) -> Produced {
        Measure all = m.at<Measure>(2);
        Term first = all.terms.front();
-       if (first.form != Term::Form::stated || first.op || plan::is_count(first.aggregate.function)) return {};
+       if (first.form != Term::Form::stated || first.metric != nullptr || first.op ||
+           plan::is_count(first.aggregate.function))
+         return {};
        first.aggregate.function = m.meaning<Function>(0);
        first.aggregate.percentile.reset();
        all.terms.insert(all.terms.begin(), first);
@@ -166,6 +195,25 @@ const Rule rules[] = {
        inner.terms[0].bracketed = true;
        return inner;
      }},
+    {"total net takings", "aggregate of? Predicate? Measure",
+     [](const Matched& m) {
+       const Predicate scope = m.has(2) ? m.at<Predicate>(2) : Predicate{.form = Predicate::Form::bare};
+       return scope.form == Predicate::Form::bare
+                  ? restated(m.meaning<Function>(0), m.at<Measure>(3), m.has(2) ? scope : Predicate{}, m.context.model)
+                  : Produced();
+     }},
+    {"how many active drivers", "how_many Predicate? Measure",
+     [](const Matched& m) {
+       const bool fits = !m.has(1) || m.at<Predicate>(1).form == Predicate::Form::bare;
+       return fits ? restated(Function::count, m.at<Measure>(2), m.has(1) ? m.at<Predicate>(1) : Predicate{},
+                              m.context.model)
+                   : Produced();
+     }},
+    {"active driver count", "Measure tally",
+     [](const Matched& m) { return restated(Function::count, m.at<Measure>(0), {}, m.context.model); }},
+    {"the trips metric", "Measure metric",
+     [](const Matched& m) { return lone_metric(m.at<Measure>(0)) != nullptr ? m.at<Measure>(0) : Produced(); }},
+
     // These two are as a reading writes them.
     {"fare (where ...)", "Measure open where Predicate close",
      [](const Matched& m) -> Produced {

@@ -88,6 +88,13 @@ const Rule rules[] = {
          each.emplace_back(Subject{.entity = &entity, .plural = true, .is_generic = true});
        return each;
      }},
+    {"trip rows", "Subject rows",
+     [](const Matched& m) -> Produced {
+       const auto& subject = m.at<Subject>(0);
+       return is_plain(subject) && !subject.is_generic && subject.key == nullptr
+                  ? Subject{.entity = subject.entity, .plural = true, .is_generic = true}
+                  : Produced();
+     }},
     {"red vans", "Predicate Subject",
      [](const Matched& m) -> Produced {
        Predicate before = m.at<Predicate>(0);

@@ -66,7 +66,7 @@ void Parser::annotate(std::string_view question, Date today, Parse& parse) const
   std::vector<Item>& items = parse.leaves;
   add_function_words(tokens, items);
   add_numbers(tokens, items);
-  Calendar calendar{today, years_};
+  Calendar calendar{today, context_.model.calendar, years_};
   const auto allow = [&](int year) {
     if (!std::ranges::contains(calendar.years, year)) calendar.years.push_back(year);
   };

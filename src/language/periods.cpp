@@ -94,9 +94,11 @@ WithinYear day_of(int month, int day) {
   };
 }
 
-// A week belongs to the month or year that its Thursday is in, as in ISO 8601. Negative counts from the end.
-std::optional<Stretch> nth_within(Stretch outer, int nth, int count, Grain grain) {
-  const auto edge = [&](Date date) { return grain == Grain::week ? date.plus(3, Grain::day).start_of(grain) : date; };
+// A week belongs to the month or year that its fourth day is in, as in ISO 8601. Negative counts from the end.
+std::optional<Stretch> nth_within(Stretch outer, int nth, int count, Grain grain, const catalog::Calendar& rules) {
+  const auto edge = [&](Date date) {
+    return grain == Grain::week ? rules.start_of(date.plus(3, Grain::day), {grain}) : date;
+  };
   const Stretch inner =
       stretch(nth > 0 ? edge(*outer.from).plus(nth - 1, grain) : edge(*outer.until).plus(-count, grain), count, grain);
   return inner.from >= edge(*outer.from) && inner.until <= edge(*outer.until) ? std::optional(inner) : std::nullopt;
@@ -115,7 +117,7 @@ class Scanner {
     scan_relative(start);
     scan_to_date(start);
     scan_ago(start);
-    scan_fiscal(start);
+    calendar_.rules.fiscal ? scan_fiscal(start) : guess_fiscal(start);
     scan_numeric(start);
     scan_year_first(start);
     Reader reader = start;
@@ -135,7 +137,7 @@ class Scanner {
   }
 
   [[nodiscard]] Stretch shifted(Grain grain, int by, int count = 1) const {
-    return stretch(calendar_.today.start_of(grain).plus(by, grain), count, grain);
+    return stretch(calendar_.rules.start_of(calendar_.today, {grain}).plus(by, grain), count, grain);
   }
 
   // Adds the period in the year that follows, and, for the words without it, in each year that it might be in.
@@ -153,7 +155,7 @@ class Scanner {
     for (const int year : calendar_.years) add(reader, part(year), Leaf::Match::exact, true);
   }
 
-  static WithinYear read_part_of_year(Reader& reader) {
+  WithinYear read_part_of_year(Reader& reader) const {
     Reader ahead = reader;
     const auto done = [&](WithinYear found) {
       reader = ahead;
@@ -166,7 +168,9 @@ class Scanner {
     }
     if (ahead.take({"week", "w"})) {
       const auto nth = ahead.digits(1, 2);
-      return nth >= 1 ? done([=](int year) { return nth_within(*months_from(1, 12)(year), *nth, 1, Grain::week); })
+      return nth >= 1 ? done([=, this](int year) {
+        return nth_within(*months_from(1, 12)(year), *nth, 1, Grain::week, calendar_.rules);
+      })
                       : nullptr;
     }
     if (const auto month = ahead.month()) {
@@ -182,7 +186,7 @@ class Scanner {
   }
 
   // "third quarter", "second half", "first week of March", "last four months of".
-  static std::optional<WithinYear> read_nth_part(Reader& reader) {
+  std::optional<WithinYear> read_nth_part(Reader& reader) const {
     const bool from_end = reader.take({"last", "final"});
     const auto nth = from_end ? -1 : reader.ordinal();
     if (!nth || nth == 0) return std::nullopt;
@@ -194,8 +198,9 @@ class Scanner {
     WithinYear outer = months_from(1, 12);
     if (Reader ahead = reader; const auto month = ahead.skip({"of", "in"}).month())
       reader = ahead, outer = months_from(*month, 1);
-    return [=](int year) {
-      return outer(year).and_then([&](Stretch whole) { return nth_within(whole, *nth, count, *grain); });
+    return [=, this](int year) {
+      return outer(year).and_then(
+          [&](Stretch whole) { return nth_within(whole, *nth, count, *grain, calendar_.rules); });
     };
   }
 
@@ -301,17 +306,57 @@ class Scanner {
                                               : reader.skip({"-"}).take({"to"}) && reader.skip({"-"}).take({"date"});
       if (!grain || !so_far) return;
     }
-    add(reader, Stretch{calendar_.today.start_of(*grain), calendar_.today.plus(1, Grain::day)});
+    add(reader, Stretch{calendar_.rules.start_of(calendar_.today, {*grain}), calendar_.today.plus(1, Grain::day)});
+  }
+
+  [[nodiscard]] Stretch fiscal(Date inside, int offset, int count, Grain grain) const {
+    const catalog::Calendar& rules = calendar_.rules;
+    const Date from = rules.plus(rules.start_of(inside, {grain, true}), offset, {grain, true});
+    return {from, rules.plus(from, count, {grain, true})};
+  }
+
+  // "Q3", "P11": its length, and how many such come before it in the year.
+  static std::optional<std::pair<Grain, int>> read_fiscal_part(Reader& reader) {
+    Reader ahead = reader;
+    const Grain grain = ahead.next() == "q" || ahead.next() == "quarter" ? Grain::quarter : Grain::month;
+    const auto nth = ahead.take({"q", "quarter", "p", "period"}) ? ahead.digits(1, 2) : std::nullopt;
+    if (nth < 1 || nth > (grain == Grain::quarter ? 4 : 12)) return std::nullopt;
+    reader = ahead;
+    return std::pair(grain, *nth - 1);
+  }
+
+  // "last 2 fiscal quarters", "fiscal year to date", "FY25", "Q1 FY25", "fiscal Q1 2025", "FY2025 P3".
+  void scan_fiscal(Reader reader) {
+    auto part = read_fiscal_part(reader);
+    if (part) reader.skip({"of", "in"});
+    const auto offset = reader.offset();
+    const int count = (offset.value_or(0) != 0 && !part ? reader.count() : std::nullopt).value_or(1);
+    if (!reader.take({"fiscal", "financial", "fy"}) || count < 1) return;
+    if (!part) part = read_fiscal_part(reader);
+    const bool says_ytd = reader.take({"ytd"});
+    const Grain grain = reader.grain().value_or(Grain::year);
+    if (grain < Grain::month || (part && grain != Grain::year)) return;
+    if (Reader ahead = reader;
+        offset.value_or(0) == 0 && !part && (says_ytd || (ahead.take({"to"}) && ahead.take({"date"}))))
+      return add(ahead, Stretch{fiscal(calendar_.today, 0, 1, grain).from, calendar_.today.plus(1, Grain::day)});
+    const auto name = offset || grain != Grain::year ? std::nullopt : read_fiscal_name(reader);
+    if (says_ytd || (!offset && !name)) return;
+    const Stretch whole = name ? fiscal(calendar_.rules.fiscal_year_start(*name), 0, 1, grain)
+                               : fiscal(calendar_.today, *offset < 0 ? -count : *offset, count, grain);
+    if (!part && name) part = read_fiscal_part(reader);
+    add(reader, part ? fiscal(*whole.from, part->second, 1, part->first) : whole);
+  }
+
+  static std::optional<int> read_fiscal_name(Reader& reader) {
+    return reader.year().or_else([&] { return reader.digits(2, 2).transform([](int yy) { return 2000 + yy; }); });
   }
 
   // With no fiscal calendar declared, the common ones are offered.
-  void scan_fiscal(Reader reader) {
+  void guess_fiscal(Reader reader) {
     const auto offset = reader.offset();
     if (!reader.take({"fiscal", "financial", "fy"})) return;
     const bool is_quarter = reader.grain() == Grain::quarter;
-    const auto year =
-        offset ? std::nullopt
-               : reader.year().or_else([&] { return reader.digits(2, 2).transform([](int yy) { return 2000 + yy; }); });
+    const auto year = offset ? std::nullopt : read_fiscal_name(reader);
     if (is_quarter) return add(reader, shifted(Grain::quarter, offset.value_or(0)), Leaf::Match::suggested);
     for (const int month : {1, 4, 7, 10}) {
       const Civil now = calendar_.today.civil();

@@ -11,6 +11,7 @@ namespace crossfoot::language {
 
 struct Calendar {
   Date today;
+  const catalog::Calendar& rules;
   std::vector<int> years;  // that a month with no year might be in, latest first
 };
 

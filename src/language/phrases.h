@@ -97,8 +97,9 @@ struct Measure {
     std::optional<plan::Operator> op;
     std::vector<Term> operands;
     bool bracketed = false;
-    bool spelt_out = false;         // "sum of", "number of distinct": no more to ask
-    std::optional<Grain> periodic;  // "total monthly fare"
+    bool spelt_out = false;                   // "sum of", "number of distinct": no more to ask
+    const catalog::Metric* metric = nullptr;  // then only the aggregate's filter counts
+    std::optional<Grain> periodic;            // "total monthly fare"
     bool operator==(const Term&) const = default;
   };
   std::vector<Term> terms;
@@ -111,6 +112,7 @@ struct Group {
     std::optional<Subject> subject;
     std::optional<Grain> grain;
     std::optional<plan::DatePart> part;
+    bool fiscal = false;
     bool pseudonymous = false;
     bool plural = false;
     bool operator==(const Key&) const = default;
@@ -182,6 +184,7 @@ struct Leaf {
   Kind kind;
   Match match = Match::exact;
   const catalog::Field* field = nullptr;
+  const catalog::Metric* metric = nullptr;
   bool operator==(const Leaf&) const = default;
 };
 

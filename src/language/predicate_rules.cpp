@@ -194,7 +194,7 @@ const Rule rules[] = {
      [](const Matched& m) {
        Produced each;
        for (const Field& field : m.context.model.fields) {
-         if (field.name == "age")
+         if (field.name == "age" && !field.hidden)
            each.append_range(Produced(compared({&field}, m.meaning<Comparator>(0), m.at<Number>(1))));
        }
        return each;

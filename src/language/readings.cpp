@@ -39,8 +39,8 @@ Result<plan::Plan> bind_request(Draft& draft) {
   while (true) {
     draft.call.shape = plan::shape_of(draft.call);
     const plan::Plan plan{{draft.call}};
-    const auto checked = plan::check(plan, draft.model(), draft.context.policy);
-    if (checked) return plan::normal_form(plan, draft.model());
+    auto checked = plan::check(plan, draft.model(), draft.context.policy);
+    if (checked) return checked;
     const Error& error = checked.error();
     if (std::ranges::contains(settled, error.subject)) return std::unexpected(error);
     settled.push_back(error.subject);
@@ -68,7 +68,8 @@ bool has_longer_match(const Reading& a, const Reading& b) {
       if (other.end <= longer.begin || other.begin >= longer.end) continue;
       if (!is_inside(other, longer) || is_inside(longer, other)) return false;
       has_part = true;
-      has_exact_name |= other.kind == Leaf::Kind::name && other.match == Leaf::Match::exact && other.field != nullptr;
+      has_exact_name |= other.kind == Leaf::Kind::name && other.match == Leaf::Match::exact && other.field != nullptr &&
+                        longer.metric == nullptr;
       has_operator |= other.kind <= Leaf::Kind::literal;
     }
     // Nor do function words outvote a name or a value of the data.
@@ -96,6 +97,44 @@ bool has_nearer_field(const Reading& a, const Reading& b, const catalog::Model& 
   return false;
 }
 
+bool overrides_metric(const Draft& draft) {
+  std::set<std::string> tested;
+  const auto note = [&](this const auto& self, const std::string& id) -> void {
+    const catalog::Field& field = draft.model().field(id);
+    if (field.role == catalog::Role::dimension || field.role == catalog::Role::flag) tested.insert(field.name);
+    for (const std::string& read : field.expression ? catalog::fields_read(*field.expression) : Strings()) self(read);
+  };
+  for (const plan::Term& term : draft.terms()) {
+    for (const auto* fold : term.metric != nullptr ? catalog::folds_of(term.metric->formula)
+                                                   : std::vector<const catalog::Formula::Fold*>())
+      std::ranges::for_each(fold->filters, note);
+  }
+  const auto is_tested = [&](const plan::FieldRef* ref) {
+    return ref != nullptr && ref->id != plan::event_time_id && tested.contains(draft.model().field(ref->id).name);
+  };
+  bool found = std::ranges::any_of(draft.call.breakdowns,
+                                   [&](const plan::Breakdown& breakdown) { return is_tested(&breakdown.field); });
+  plan::Condition all = draft.call.where;
+  for (const plan::Term& term : draft.terms()) all = plan::all_of(all, term.aggregate.where);
+  plan::for_each_test(all, [&](const plan::Condition& test) {
+    const plan::FieldRef* ref = plan::tested_field(test);
+    found |= is_tested(ref) && !draft.model().field(ref->id).hidden;
+  });
+  return found;
+}
+
+// Declared before inferred: a metric beats the column or the table of the same name. But "cancelled orders" may mean
+// rows that the metric "orders" leaves out.
+bool has_metric_instead(const Reading& a, const Reading& b) {
+  return !a.overrides_metric && std::ranges::any_of(a.leaves, [&](const Leaf& metric) {
+    return metric.metric != nullptr && metric.match == Leaf::Match::exact &&
+           std::ranges::any_of(b.leaves, [&](const Leaf& other) {
+             return other.kind == Leaf::Kind::name && other.metric == nullptr && is_inside(other, metric) &&
+                    is_inside(metric, other);
+           });
+  });
+}
+
 template <class Prefers>
 void keep_unbeaten(std::vector<Reading>& readings, Prefers prefers) {
   std::vector<Reading> kept;
@@ -110,6 +149,7 @@ void keep_unbeaten(std::vector<Reading>& readings, Prefers prefers) {
 // A refusal stands as a rival, so that a weaker reading is never answered in its place.
 bool is_rival(const Reading& reading) {
   return reading.plan || reading.plan.error().code == ErrorCode::personal_data ||
+         reading.plan.error().code == ErrorCode::denied || reading.plan.error().code == ErrorCode::not_allowed ||
          reading.plan.error().code == ErrorCode::unsettled || reading.plan.error().code == ErrorCode::unsupported;
 }
 
@@ -135,7 +175,11 @@ std::optional<Readings> weigh_readings(const std::vector<Cover>& covers, const C
       Draft draft{.request = *request, .context = context, .choices = choices, .is_guess = request->unsure};
       Reading reading{bind_request(draft), std::move(draft.assumptions), draft.is_guess || has_suggestion, leaves,
                       std::move(draft.distances)};
-      if (is_rival(reading) && (reading.plan || !has_suggestion)) {
+      const bool has_metric = std::ranges::any_of(leaves, [](const Leaf& leaf) { return leaf.metric != nullptr; });
+      reading.overrides_metric = has_metric && overrides_metric(draft);
+      // Where a metric cannot be split as asked, its namesake must not stand in for it.
+      const bool stands_in_the_way = has_metric && !reading.plan && reading.plan.error().code == ErrorCode::no_route;
+      if ((is_rival(reading) || stands_in_the_way) && (reading.plan || !has_suggestion)) {
         all.push_back(std::move(reading));
       } else if (!has_suggestion && !reading.plan.error().message.empty() &&
                  (!result.failure || request->measures.size() == 1)) {
@@ -144,6 +188,7 @@ std::optional<Readings> weigh_readings(const std::vector<Cover>& covers, const C
     } while (choices.advance());
   }
   if (all.size() > 1) keep_unbeaten(all, has_longer_match);
+  if (all.size() > 1) keep_unbeaten(all, has_metric_instead);
   if (all.size() > 1)
     keep_unbeaten(all, [&](const Reading& a, const Reading& b) { return has_nearer_field(a, b, context.model); });
   for (Reading& reading : all) {

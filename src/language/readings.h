@@ -16,6 +16,7 @@ struct Reading {
   bool is_guess = false;
   std::vector<Leaf> leaves;
   std::map<std::string, int> distances;
+  bool overrides_metric = false;  // it filters or splits by what a metric's own filter tests
 };
 
 struct Readings {

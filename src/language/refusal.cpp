@@ -43,7 +43,8 @@ bool opens_sentence(const Parse& parse, std::size_t at) {
 
 const Item* find_denied(const Parse& parse, catalog::Policy policy) {
   const auto is_denied = [&](const Item& item) {
-    return std::holds_alternative<Attribute>(item.phrase) && policy.denies(*item.leaves[0].field);
+    return std::holds_alternative<Attribute>(item.phrase) && !policy.show_personal &&
+           item.leaves[0].field->personal != catalog::Personal::no;
   };
   const auto found = std::ranges::find_if(parse.leaves, [&](const Item& item) {
     const auto may_be_meant = [&](const Item& other) {
@@ -79,9 +80,10 @@ Resolution refuse_unknown(std::string_view question, const Parse& parse) {
 }
 
 State state_for(ErrorCode code) {
-  if (code == ErrorCode::personal_data) return State::unsafe;
+  if (code == ErrorCode::personal_data || code == ErrorCode::denied) return State::unsafe;
   if (code == ErrorCode::unsettled) return State::ambiguous;
-  return code == ErrorCode::unsupported || code == ErrorCode::no_route || code == ErrorCode::over_limit
+  return code == ErrorCode::unsupported || code == ErrorCode::no_route || code == ErrorCode::over_limit ||
+                 code == ErrorCode::not_allowed || code == ErrorCode::stale
              ? State::unsupported
              : State::unresolved;
 }

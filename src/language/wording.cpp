@@ -20,7 +20,7 @@ std::string_view comparator_words(plan::Comparator comparator) {
   return words.at(static_cast<std::size_t>(comparator));
 }
 
-std::string period_words(const plan::InPeriod& period) {
+std::string period_words(const plan::InPeriod& period, const catalog::Calendar& calendar) {
   // The coarsest calendar unit that starts on the date.
   const auto starting = [](Date date) {
     const Grain grain = date.start_of(Grain::year) == date    ? Grain::year
@@ -35,24 +35,33 @@ std::string period_words(const plan::InPeriod& period) {
     if (period.from->start_of(grain) == *period.from && period.from->plus(1, grain) == *period.until)
       return (grain == Grain::day ? "on " : "in ") + period.from->spoken(grain);
   }
+  for (const Grain grain : {Grain::month, Grain::quarter, Grain::year}) {
+    const catalog::TimeUnit unit{grain, true};
+    if (calendar.fiscal && calendar.start_of(*period.from, unit) == *period.from &&
+        calendar.plus(*period.from, 1, unit) == *period.until)
+      return "in " + calendar.spoken(*period.from, unit);
+  }
   return fmt("from {} to {}", period.from->spoken(), period.until->plus(-1, Grain::day).spoken());
 }
 
 class Writer {
  public:
-  Writer(const plan::Call& call, const catalog::Model& model, Style style)
-      : call_(call), model_(model), style_(style) {}
+  Writer(const plan::Plan& plan, const plan::Call& call, const catalog::Model& model, Style style)
+      : plan_(plan), call_(call), model_(model), style_(style) {}
 
   [[nodiscard]] std::string question() const {
     Strings measures;
     for (const plan::Measure& one : call_.measures) measures.push_back(measure(one));
     Strings parts;
     const auto& top = call_.top;
-    const bool leads_with_top = top && style_ != Style::exact && measures.size() == 1 &&
+    const bool leads_with_top = top && style_ != Style::exact && measures.size() == 1 && call_.entity.empty() &&
                                 (top->per.empty() || top->per.back() + 1 == std::ssize(top->per));
     const std::string top_words =
         top ? fmt("{} {}", top->direction == plan::Direction::descending ? "top" : "bottom", top->count) : "";
-    if (leads_with_top) {
+    if (!call_.entity.empty()) {
+      parts.push_back(fmt("list of {} showing {}", things(call_.entity), groups(0, call_.breakdowns.size(), false)));
+      if (!measures.empty()) parts.push_back("and " + join(measures, " and "));
+    } else if (leads_with_top) {
       parts.push_back(fmt("{} {} by {}", top_words, groups(top->per.size(), call_.breakdowns.size(), top->count > 1),
                           measures.front()));
       if (!top->per.empty()) parts.push_back("for each " + groups(0, top->per.size(), false));
@@ -64,7 +73,9 @@ class Writer {
     if (style_ != Style::natural && !plan::is_always(call_.where)) parts.back() += ",";
     if (!plan::is_always(call_.where)) parts.push_back(filter(call_.where));
     for (const auto& [position, comparator, value] : call_.having)
-      parts.push_back(fmt("having {} {} {}", measures[position], comparator_words(comparator), to_text(value)));
+      parts.push_back(fmt("{} {} {} {}", call_.shape == plan::Shape::yes_no ? "and whether" : "having",
+                          measures[position] + (call_.shape == plan::Shape::yes_no ? " is" : ""),
+                          comparator_words(comparator), to_text(value)));
     if (top && !leads_with_top) {
       parts.back() += ",";
       parts.push_back(fmt("{} by {}", top_words, measures[top->measure]));
@@ -88,7 +99,7 @@ class Writer {
     for (const Condition& part : plan::conjuncts(where)) {
       const auto* period = std::get_if<plan::InPeriod>(&part.node);
       if (period != nullptr && goes_unnamed(period->field)) {
-        periods.push_back(period_words(*period));
+        periods.push_back(period_words(*period, model_.calendar));
       } else {
         tests.push_back(condition(part, plan::conjuncts(where).size() > 1));
       }
@@ -100,17 +111,20 @@ class Writer {
  private:
   [[nodiscard]] bool goes_unnamed(const plan::FieldRef& ref) const {
     if (ref.id == plan::event_time_id) return true;
-    const auto is_its_time = [&](const plan::Aggregate* aggregate) {
-      return catalog::event_time(model_, aggregate->entity) == &model_.field(ref.id);
+    const auto is_its_time = [&](const plan::Term& term) {
+      return plan::event_time(model_, term) == &model_.field(ref.id);
     };
-    return style_ == Style::natural && ref.via.empty() && std::ranges::all_of(plan::aggregates_of(call_), is_its_time);
+    return style_ == Style::natural && ref.via.empty() &&
+           std::ranges::all_of(plan::terms_of(call_, model_), is_its_time);
   }
 
   [[nodiscard]] std::string name(const Field& field, bool many = false) const {
     if (style_ == Style::exact) return "[" + field.id + "]";
     const std::string& owner = model_.entity(field.entity).name;
     const bool is_generic = model_.entities.size() > 1 && (field.name == "id" || field.name == "name");
-    const auto is_namesake = [&](const Field& other) { return other.name == field.name && &other != &field; };
+    const auto is_namesake = [&](const Field& other) {
+      return other.name == field.name && &other != &field && !other.hidden;
+    };
     const bool qualifies =
         is_generic || (style_ == Style::qualified && std::ranges::any_of(model_.fields, is_namesake));
     return (!qualifies ? "" : owner + (is_generic ? " " : "'s ")) +
@@ -118,12 +132,16 @@ class Writer {
   }
 
   [[nodiscard]] std::string name(const plan::FieldRef& ref, bool many = false) const {
+    if (ref.id == plan::event_time_id) return name(plan::field_of(model_, call_, ref), many);
+    if (!ref.via.empty() && style_ == Style::natural && !model_.join(ref.via).role.empty())
+      return model_.join(ref.via).role + " " + name(model_.field(ref.id), many);
     return name(model_.field(ref.id), many) + (ref.via.empty() ? "" : " via " + name(model_.field(ref.via)));
   }
 
   [[nodiscard]] std::string things(const std::string& entity, bool many = true) const {
     const std::string& one = model_.entity(entity).name;
     if (style_ == Style::qualified && model_.entities.size() == 1) return "rows";
+    if (style_ == Style::qualified && many && !model_.metrics.empty()) return one + " rows";
     return style_ == Style::exact ? "[" + entity + "]" : many ? plural(one) : one;
   }
 
@@ -137,18 +155,61 @@ class Writer {
   }
 
   [[nodiscard]] std::string measure(const plan::Measure& whole, bool is_operand = false) const {
-    if (const auto* arithmetic = std::get_if<plan::Arithmetic>(&whole.node)) {
-      const std::string text =
-          fmt("{} {} {}", measure(*arithmetic->left, true),
-              arithmetic->op == plan::Operator::ratio ? "divided by" : "minus", measure(*arithmetic->right, true));
-      return is_operand ? "(" + text + ")" : text;
-    }
-    const auto& aggregate = std::get<plan::Aggregate>(whole.node);
-    const std::string own_filter =
-        plan::is_always(aggregate.where) ? "" : " (where " + condition(aggregate.where, false) + ")";
+    const std::string text = match(
+        whole.node, [&](const plan::Aggregate& aggregate) { return aggregated(aggregate); },
+        [&](const plan::Metric& use) {
+          const std::string& spoken = model_.find_metric(use.id)->name;
+          return (style_ == Style::exact       ? fmt("[metric:{}]", use.id)
+                  : style_ == Style::qualified ? fmt("the {} metric", spoken)
+                                               : spoken) +
+                 own_filter_of(use.where);
+        },
+        [&](const plan::Arithmetic& both) {
+          return fmt("{} {} {}", measure(*both.left, true), plan::operator_words(both.op), measure(*both.right, true));
+        },
+        [&](const plan::Windowed& window) { return windowed(window); },
+        [&](const plan::Shifted& shifted) {
+          return fmt("{} {} earlier", measure(*shifted.of, true),
+                     plan::length_words(shifted.periods, shifted.grain, shifted.fiscal));
+        },
+        [&](const plan::Nested& nested) {
+          Strings per;
+          for (const plan::Breakdown& breakdown : nested.per) per.push_back(group(breakdown, false));
+          return fmt("{} {} per {}",
+                     nested.function == plan::Function::sum ? "sum of" : plan::function_words({nested.function}),
+                     measure(*nested.of, true), join(per, " and "));
+        });
+    return is_operand && !plan::is_measure<plan::Aggregate>(whole) && !plan::is_measure<plan::Metric>(whole)
+               ? "(" + text + ")"
+               : text;
+  }
+
+  [[nodiscard]] std::string windowed(const plan::Windowed& window) const {
+    constexpr auto openings =
+        std::to_array<std::string_view>({"share of", "rank by", "running total of", "moving average of", "growth in"});
+    std::string text = fmt("{} {}", openings.at(static_cast<std::size_t>(window.kind)), measure(*window.of, true));
+    if (window.buckets) text += fmt(" over {} periods", *window.buckets);
+    Strings within;
+    // Inside a nested aggregate, a position may be one of its own breakdowns.
+    for (const std::int64_t per : window.per)
+      within.push_back(per < std::ssize(call_.breakdowns) ? group(call_.breakdowns[per], false)
+                                                          : fmt("breakdown {}", per + 1));
+    return within.empty() ? text : text + " within each " + join(within, " and ");
+  }
+
+  [[nodiscard]] std::string own_filter_of(const Condition& where) const {
+    return plan::is_always(where) ? "" : " (where " + condition(where, false) + ")";
+  }
+
+  [[nodiscard]] std::string other_call(const std::string& id) const {
+    return "(" + Writer(plan_, *std::ranges::find(plan_.calls, id, &plan::Call::id), model_, style_).question() + ")";
+  }
+
+  [[nodiscard]] std::string aggregated(const plan::Aggregate& aggregate) const {
+    const std::string own_filter = own_filter_of(aggregate.where);
     const std::string words = plan::function_words(aggregate);
     if (!aggregate.field) return fmt("{} {}{}", words, things(aggregate.entity), own_filter);
-    const Field& field = model_.field(aggregate.field->id);
+    const Field& field = *plan::bind_field(model_, aggregate.entity, *aggregate.field)->field;
     const bool is_borrowed = field.entity != aggregate.entity;
     if (style_ == Style::natural && is_borrowed && aggregate.function == plan::Function::count_distinct &&
         field.id == model_.entity(field.entity).key) {
@@ -172,13 +233,13 @@ class Writer {
         breakdown.by,
         [&](const plan::ByValue& by) {
           if (by.pseudonymous) return (many ? "pseudonyms of " : "pseudonym of ") + name(breakdown.field);
-          return model_.field(breakdown.field.id).is_measure() && style_ != Style::natural
+          return plan::field_of(model_, call_, breakdown.field).is_measure() && style_ != Style::natural
                      ? name(breakdown.field) + " values"
                      : name(breakdown.field, many);
         },
-        [&](const plan::ByGrain& by) { return of_date(std::string(name_of(by.grain))); },
+        [&](const plan::ByGrain& by) { return (by.fiscal ? "fiscal " : "") + of_date(std::string(name_of(by.grain))); },
         [&](const plan::ByPart& by) { return of_date(plan::part_words(by.part)); },
-        [](const plan::ByBin&) -> std::string { throw std::logic_error("the validator refuses bins"); });
+        [&](const plan::ByBin& by) { return fmt("{} in bins of {}", name(breakdown.field), to_text(by.width)); });
   }
 
   // How many breakdowns from `first` on are the key and the names of one entity.
@@ -228,7 +289,6 @@ class Writer {
   }
 
   [[nodiscard]] std::string condition(const Condition& whole, bool is_part) const {
-    const auto never = [](const auto&) -> std::string { throw std::logic_error("the validator refuses other calls"); };
     return match(
         whole.node, [&](const plan::AllOf& all) { return junction(all.parts, " and ", is_part); },
         [&](const plan::AnyOf& any) { return junction(any.parts, " or ", is_part); },
@@ -241,7 +301,8 @@ class Writer {
           return fmt("{} is {}", name(set.field), members(set));
         },
         [&](const plan::InPeriod& period) {
-          return (period.field.id == plan::event_time_id ? "" : name(period.field) + " is ") + period_words(period);
+          return (period.field.id == plan::event_time_id ? "" : name(period.field) + " is ") +
+                 period_words(period, model_.calendar);
         },
         [&](const plan::TextMatch& test) {
           return fmt("{} {} \"{}\"", name(test.field), replaced(std::string(name_of(test.test)), "_", " "),
@@ -254,10 +315,13 @@ class Writer {
           return fmt("{} has {} (where {})", things(related.owner, false), things(related.rows),
                      condition(*related.where, false));
         },
-        [&](const plan::CompareToCall& test) { return never(test); },
-        [&](const plan::InCall& test) { return never(test); });
+        [&](const plan::CompareToCall& test) {
+          return fmt("{} is {} {}", name(test.field), comparator_words(test.comparator), other_call(test.call));
+        },
+        [&](const plan::InCall& test) { return fmt("{} is among {}", name(test.field), other_call(test.call)); });
   }
 
+  const plan::Plan& plan_;
   const plan::Call& call_;
   const catalog::Model& model_;
   Style style_;
@@ -266,11 +330,11 @@ class Writer {
 }  // namespace
 
 std::string word_plan(const plan::Plan& plan, const catalog::Model& model, Style style) {
-  return Writer(plan.calls.back(), model, style).question();
+  return Writer(plan, plan.calls.back(), model, style).question();
 }
 
-std::string word_filter(const plan::Call& call, const Condition& filter, const catalog::Model& model) {
-  return Writer(call, model, Style::natural).filter(filter);
+std::string word_filter(const plan::Plan& plan, const Condition& filter, const catalog::Model& model) {
+  return Writer(plan, plan.calls.back(), model, Style::natural).filter(filter);
 }
 
 }  // namespace crossfoot::language

@@ -14,6 +14,6 @@ enum class Style { natural, qualified, exact };
 std::string word_plan(const plan::Plan& plan, const catalog::Model& model, Style style);
 
 // "in 2024 where region is West"; empty for no filter.
-std::string word_filter(const plan::Call& call, const plan::Condition& filter, const catalog::Model& model);
+std::string word_filter(const plan::Plan& plan, const plan::Condition& filter, const catalog::Model& model);
 
 }  // namespace crossfoot::language

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "plan/frames.h"
 #include "plan/walk.h"
 
 namespace crossfoot::plan {
@@ -26,6 +27,8 @@ Strings telling_joins(const std::vector<Route>& ways) {
   return joins;
 }
 
+}  // namespace
+
 std::optional<Days> days_in_scope(const Model& model, const Call& call, const FieldRef& ref) {
   auto days = days_with_data(model, call, ref);
   const auto period = period_of(call, ref);
@@ -36,7 +39,7 @@ std::optional<Days> days_in_scope(const Model& model, const Call& call, const Fi
 }
 
 double max_values(const Model& model, const Call& call, const Breakdown& breakdown) {
-  constexpr auto shortest_days = std::to_array<double>({1, 7, 28, 89, 365});
+  constexpr auto shortest_days = std::to_array<double>({1, 7, 28, 89, 364});
   constexpr double most_parts = 31;
   if (const auto* by = std::get_if<ByGrain>(&breakdown.by)) {
     const Days days = days_in_scope(model, call, breakdown.field).value_or(Days{});
@@ -48,8 +51,6 @@ double max_values(const Model& model, const Call& call, const Breakdown& breakdo
   return static_cast<double>(field.distinct <= catalog::max_indexed_labels ? field.distinct
                                                                            : model.entity(field.entity).rows);
 }
-
-}  // namespace
 
 Result<Route> bind_route(const Model& model, std::string_view from, std::string_view to, std::string_view via) {
   auto ways = catalog::routes(model, from, to);
@@ -71,7 +72,7 @@ Result<Route> bind_route(const Model& model, std::string_view from, std::string_
 Result<BoundField> bind_field(const Model& model, std::string_view from, const FieldRef& ref) {
   const bool wants_time = ref.id == event_time_id;
   const Field* field = wants_time ? catalog::event_time(model, from) : model.find_field(ref.id);
-  if (field == nullptr || field->hidden) {
+  if (field == nullptr) {
     return fail(ErrorCode::unknown_id,
                 wants_time ? fmt("{} have no evident date.", capitalised(plural(model.entity(from).name)))
                            : fmt("There is no field \"{}\".", ref.id),
@@ -81,14 +82,13 @@ Result<BoundField> bind_field(const Model& model, std::string_view from, const F
 }
 
 const Field& field_of(const Model& model, const Call& call, const FieldRef& ref) {
-  return ref.id == event_time_id ? *catalog::event_time(model, aggregates_of(call).front()->entity)
-                                 : model.field(ref.id);
+  return ref.id == event_time_id ? *event_time(model, terms_of(call, model).front()) : model.field(ref.id);
 }
 
 std::optional<Days> days_with_data(const Model& model, const Call& call, const FieldRef& ref) {
   std::optional<Days> days;
-  for (const Aggregate* aggregate : aggregates_of(call)) {
-    const Field& field = *bind_field(model, aggregate->entity, ref).value().field;
+  for (const Term& term : terms_of(call, model)) {
+    const Field& field = *bind_field(model, term, ref).value().field;
     if (!as_date(field.min)) continue;
     const Days own{*as_date(field.min), *as_date(field.max)};
     days = days ? Days{std::min(days->first, own.first), std::max(days->last, own.last)} : own;
@@ -112,39 +112,39 @@ std::optional<InPeriod> period_of(const Call& call, const FieldRef& ref) {
 }
 
 double max_groups(const Model& model, const Call& call) {
+  if (!call.entity.empty()) return static_cast<double>(model.entity(call.entity).rows);
   double groups = 1;
   for (const Breakdown& breakdown : call.breakdowns) groups *= max_values(model, call, breakdown) + 1;
   return groups;
 }
 
-std::optional<Buckets> buckets_to_fill(const Model& model, const Call& call, const Limits& limits) {
+std::optional<Buckets> buckets_to_fill(const Model& model, const Call& call, std::int64_t row_limit) {
   const auto& all = call.breakdowns;
-  if (std::ranges::count_if(all, is_by<ByGrain>) != 1) return std::nullopt;
+  if (call.shape == Shape::rows || std::ranges::count_if(all, is_by<ByGrain>) != 1) return std::nullopt;
   if ((call.top || !call.having.empty()) && all.size() > 1) return std::nullopt;
   const auto time = std::ranges::find_if(all, is_by<ByGrain>);
   const auto same_field = [&](const Breakdown& other) { return other.field == time->field; };
   if (std::ranges::count_if(all, same_field) > 1 || !period_of(call, time->field)) return std::nullopt;
   const auto days = days_in_scope(model, call, time->field);
-  if (!days || max_groups(model, call) > static_cast<double>(limits.rows)) return std::nullopt;
-  const Grain grain = std::get<ByGrain>(time->by).grain;
-  return Buckets{static_cast<std::size_t>(time - all.begin()), grain, days->first.start_of(grain),
-                 days->last.start_of(grain)};
+  if (!days || max_groups(model, call) > static_cast<double>(row_limit)) return std::nullopt;
+  const catalog::TimeUnit unit = unit_of(std::get<ByGrain>(time->by));
+  return Buckets{static_cast<std::size_t>(time - all.begin()), unit, model.calendar.start_of(days->first, unit),
+                 model.calendar.start_of(days->last, unit)};
 }
 
 std::optional<Roster> roster_of(const Model& model, const Call& call) {
-  if (!call.top && call.having.empty()) return std::nullopt;
+  if ((!call.top && call.having.empty()) || call.shape > Shape::series) return std::nullopt;
   const FieldRef& first = call.breakdowns.front().field;
   Roster roster{field_of(model, call, first).entity};
   const auto is_on_roster = [&](const Breakdown& breakdown) {
     return breakdown.by == Breakdown{}.by && breakdown.field.via == first.via &&
            field_of(model, call, breakdown.field).entity == roster.entity;
   };
-  const auto measures_roster = [&](const Aggregate* aggregate) { return aggregate->entity == roster.entity; };
-  const auto aggregates = aggregates_of(call);
-  if (!std::ranges::all_of(call.breakdowns, is_on_roster) || std::ranges::any_of(aggregates, measures_roster)) {
+  const Strings measured = entities_of(call, model);
+  if (!std::ranges::all_of(call.breakdowns, is_on_roster) || std::ranges::contains(measured, roster.entity))
     return std::nullopt;
-  }
-  const Route way_there = bind_field(model, aggregates.front()->entity, first).value().route;
+
+  const Route way_there = bind_field(model, measured.front(), first).value().route;
   for (const Condition& conjunct : conjuncts(call.where)) {
     Condition from_there = with_fields(conjunct, [&](FieldRef& ref) {
       if (takes(way_there, ref.via)) ref.via.clear();

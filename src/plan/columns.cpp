@@ -18,51 +18,48 @@ std::string ordinal(std::int64_t number) {
   return fmt("{}{}", number, endings.at(number % 10 > 3 || number / 10 == 1 ? 0 : number % 10));
 }
 
-Column measure_column(const Measure& measure, const Model& model) {
-  if (const auto* arithmetic = std::get_if<Arithmetic>(&measure.node)) {
-    const auto side = [&](const Measure& operand) {
-      Column column = measure_column(operand, model);
-      if (std::holds_alternative<Arithmetic>(operand.node)) column.name = "(" + column.name + ")";
-      return column;
-    };
-    Column column = side(*arithmetic->left);
-    const Column right = side(*arithmetic->right);
-    const bool is_ratio = arithmetic->op == Operator::ratio;
-    if (is_ratio ? right.unit != catalog::Unit::none
-                 : column.unit != right.unit || column.currency_sign != right.currency_sign) {
-      column.unit = catalog::Unit::none;
-      column.currency_sign.clear();
-    }
-    column.name += (is_ratio ? " divided by " : " minus ") + right.name;
-    column.is_quantity = true;
-    return column;
-  }
-  const auto& aggregate = std::get<Aggregate>(measure.node);
-  const std::string words = function_words(aggregate);
-  const auto* set = std::get_if<InSet>(&aggregate.where.node);
+std::string filter_mark(const Condition& where) {
+  const auto* set = std::get_if<InSet>(&where.node);
   const bool has_one_label =
       set != nullptr && set->values.size() == 1 && std::holds_alternative<std::string>(set->values[0]);
-  const std::string filtered =
-      is_always(aggregate.where) ? "" : fmt(" ({})", has_one_label ? to_text(set->values[0]) : "filtered");
+  return is_always(where) ? "" : fmt(" ({})", has_one_label ? to_text(set->values[0]) : "filtered");
+}
+
+// Of a field, a metric or another column.
+void take_format(Column& column, const auto& source) {
+  column.unit = source.unit;
+  column.currency_sign = source.currency_sign;
+  column.unit_name = source.unit_name;
+  column.decimals = source.decimals;
+}
+
+Column figures_named(std::string name, catalog::Unit unit = catalog::Unit::none) {
+  return {.name = std::move(name), .is_measure = true, .unit = unit, .is_quantity = true};
+}
+
+Column aggregate_column(const Aggregate& aggregate, const Model& model) {
+  const std::string words = function_words(aggregate);
+  const std::string filtered = filter_mark(aggregate.where);
   Column column{.is_measure = true, .is_quantity = true};
   if (!aggregate.field) {
     column.name = fmt("{} {}{}", words, plural(model.entity(aggregate.entity).name), filtered);
     return column;
   }
-  const Field& field = model.field(aggregate.field->id);
+  const Field& field = *bind_field(model, aggregate.entity, *aggregate.field)->field;
   const bool says_it = aggregate.function == Function::sum && field.name.starts_with(words);
   column.name =
       fmt("{}{}{}{}", says_it ? "" : words + " ", field.name, is_count(aggregate.function) ? " values" : "", filtered);
   if (is_count(aggregate.function) || aggregate.function == Function::variance) return column;
-  column.unit = field.unit;
-  column.currency_sign = field.currency_sign;
+  take_format(column, field);
   column.is_quantity = field.role != catalog::Role::time && field.role != catalog::Role::identifier;
   return column;
 }
 
 Column breakdown_column(const Breakdown& breakdown, const Call& call, const Model& model) {
   if (const auto* by = std::get_if<ByGrain>(&breakdown.by))
-    return {.name = std::string(name_of(by->grain)), .grain = by->grain};
+    return {.name = fmt("{}{}", by->fiscal ? "fiscal " : "", name_of(by->grain)),
+            .grain = by->grain,
+            .fiscal = by->fiscal ? &model.calendar : nullptr};
   if (const auto* by = std::get_if<ByPart>(&breakdown.by)) return {.name = part_words(by->part)};
   const Field& field = field_of(model, call, breakdown.field);
   const auto is_namesake = [&](const Breakdown& other) {
@@ -70,21 +67,115 @@ Column breakdown_column(const Breakdown& breakdown, const Call& call, const Mode
   };
   Column column{
       .name = field.name, .unit = field.unit, .currency_sign = field.currency_sign, .is_quantity = field.is_measure()};
+  if (const auto* by = std::get_if<ByBin>(&breakdown.by)) column.bin_width = std::get<Decimal>(by->width);
   if (!breakdown.field.via.empty()) {
-    column.name += " via " + model.field(breakdown.field.via).name;
+    const std::string& role = model.join(breakdown.field.via).role;
+    column.name =
+        role.empty() ? column.name + " via " + model.field(breakdown.field.via).name : role + " " + column.name;
   } else if (field.name == "id" || field.name == "name" || std::ranges::any_of(call.breakdowns, is_namesake)) {
     column.name = model.entity(field.entity).name + " " + column.name;
   }
   return column;
 }
 
+class MeasureColumns {
+ public:
+  explicit MeasureColumns(const Model& model) : model_(model) {}
+
+  [[nodiscard]] Column of(const Measure& measure) const {
+    return match(
+        measure.node, [&](const Aggregate& aggregate) { return aggregate_column(aggregate, model_); },
+        [&](const Metric& use) {
+          Column column = figures_named(model_.find_metric(use.id)->name + filter_mark(use.where));
+          take_format(column, *model_.find_metric(use.id));
+          return column;
+        },
+        [&](const Arithmetic& arithmetic) { return of_two(arithmetic); },
+        [&](const Windowed& window) { return of_window(window); },
+        [&](const Shifted& shifted) {
+          Column column = part(*shifted.of);
+          column.name += fmt(" {} earlier", length_words(shifted.periods, shifted.grain, shifted.fiscal));
+          return column;
+        },
+        [&](const Nested& nested) { return of_nested(nested); });
+  }
+
+ private:
+  [[nodiscard]] Column part(const Measure& measure) const {
+    Column column = of(measure);
+    if (is_measure<Arithmetic>(measure)) column.name = "(" + column.name + ")";
+    column.is_quantity = true;
+    return column;
+  }
+
+  [[nodiscard]] Column of_two(const Arithmetic& arithmetic) const {
+    const Column left = part(*arithmetic.left);
+    const Column right = part(*arithmetic.right);
+    Column column = figures_named(fmt("{} {} {}", left.name, operator_words(arithmetic.op), right.name));
+    const auto is_bare = [](const Column& side) { return side.unit == catalog::Unit::none && side.unit_name.empty(); };
+    const bool are_alike =
+        left.unit == right.unit && left.currency_sign == right.currency_sign && left.unit_name == right.unit_name;
+    if (arithmetic.op == Operator::change) {
+      column.unit = catalog::Unit::percent;
+    } else if (arithmetic.op == Operator::ratio || arithmetic.op == Operator::product
+                   ? is_bare(right) && (arithmetic.op == Operator::ratio || left.unit != catalog::Unit::percent)
+                   : are_alike) {
+      take_format(column, left);
+    }
+    if (arithmetic.op == Operator::ratio) column.decimals.reset();
+    return column;
+  }
+
+  [[nodiscard]] Column of_window(const Windowed& window) const {
+    Column column = part(*window.of);
+    switch (window.kind) {
+      case WindowKind::share: return figures_named("share of " + column.name, catalog::Unit::percent);
+      case WindowKind::rank: return figures_named("rank by " + column.name);
+      case WindowKind::growth: return figures_named("growth in " + column.name, catalog::Unit::percent);
+      case WindowKind::running_total: column.name.insert(0, "running "); break;
+      case WindowKind::moving_average: column.name.insert(0, "moving average of "); break;
+    }
+    return column;
+  }
+
+  [[nodiscard]] Column of_nested(const Nested& nested) const {
+    Column column = part(*nested.of);
+    Strings per;
+    for (const Breakdown& breakdown : nested.per)
+      per.push_back(breakdown_column(breakdown, {.measures = {*nested.of}}, model_).name);
+    const std::string name =
+        fmt("{} {} per {}", nested.function == Function::sum ? "sum of" : function_words({nested.function}),
+            column.name, listed(per));
+    if (nested.function == Function::count || nested.function == Function::variance) return figures_named(name);
+    column.name = name;
+    return column;
+  }
+
+  const Model& model_;
+};
+
 }  // namespace
 
 std::vector<Column> columns_of(const Call& call, const Model& model) {
   std::vector<Column> columns;
   for (const Breakdown& breakdown : call.breakdowns) columns.push_back(breakdown_column(breakdown, call, model));
-  for (const Measure& measure : call.measures) columns.push_back(measure_column(measure, model));
+  for (const Measure& measure : call.measures) {
+    columns.push_back(MeasureColumns(model).of(measure));
+    if (call.shape == Shape::rows)
+      columns.back().name = field_of(model, call, *std::get<Aggregate>(measure.node).field).name;
+  }
+  if (call.shape == Shape::yes_no) columns.push_back({.name = "answer", .is_measure = true});
   return columns;
+}
+
+std::string_view operator_words(Operator op) {
+  constexpr auto words =
+      std::to_array<std::string_view>({"divided by", "minus", "plus", "multiplied by", "as a change from", "or else"});
+  return words.at(static_cast<std::size_t>(op));
+}
+
+std::string length_words(std::int64_t count, Grain grain, bool fiscal) {
+  return counted(count, fmt("{}{}", fiscal ? "fiscal " : "", name_of(grain)));
 }
 
 std::string function_words(const Aggregate& aggregate) {

@@ -1,4 +1,4 @@
-// The columns of a valid call's result: its breakdowns, then its measures.
+// The columns of a valid call's result: its breakdowns, then its measures, then a yes or no.
 #pragma once
 
 #include <optional>
@@ -16,6 +16,10 @@ struct Column {
   catalog::Unit unit = catalog::Unit::none;
   std::string currency_sign;
   std::optional<Grain> grain;
+  const catalog::Calendar* fiscal = nullptr;  // where the grain is
+  std::string unit_name;
+  std::optional<int> decimals;
+  std::optional<Decimal> bin_width;
   bool is_quantity = false;  // written with thousands separators, unlike a year or an id
   bool operator==(const Column&) const = default;
 };
@@ -24,6 +28,10 @@ std::vector<Column> columns_of(const Call& call, const catalog::Model& model);
 
 // "average", "standard deviation of": what stands before the field's name.
 std::string function_words(const Aggregate& aggregate);
+// "divided by": what stands between the two measures.
+std::string_view operator_words(Operator op);
+// "3 fiscal months".
+std::string length_words(std::int64_t count, Grain grain, bool fiscal);
 // "weekday", "month of year".
 std::string part_words(DatePart part);
 

@@ -23,14 +23,16 @@ struct Parts {
 
 struct Group {
   Row labels;
-  Row figures;               // one for each measure
-  std::vector<Parts> parts;  // one for each of aggregates_of(call)
+  Row figures;               // one for each of the expansion's
+  std::vector<Parts> parts;  // one for each of its inputs
+  Row ranks;                 // and of its rankings
 };
 
-// The groups that a ranking, a threshold or the row limit left out.
+// The groups that a ranking, a threshold, the row limit or the minimum group size left out.
 struct Remainder {
   std::int64_t groups = 0;
   std::int64_t over_limit = 0;  // those of them that were asked for
+  std::int64_t too_small = 0;   // those that rest on too few people
   std::vector<Parts> parts;     // added up; the figure of a minimum or maximum is the extreme one
   Row least;                    // for each measure, among the groups that can be ranked
   Row greatest;
@@ -52,8 +54,9 @@ struct Query {
 struct Evidence {
   std::vector<Group> groups;
   Remainder remainder;
-  std::vector<Control> controls;  // one for each of aggregates_of(call)
-  std::vector<Query> queries;
+  std::vector<Control> controls;   // one for each input
+  std::vector<Evidence> supports;  // one for each of the plan's
+  std::vector<Query> queries;      // theirs too
   std::int64_t compile_us = 0;
   std::int64_t execute_us = 0;
 };

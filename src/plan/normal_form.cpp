@@ -92,21 +92,24 @@ Condition normal_junction(const Junction& written) {
   return junction.parts.size() == 1 ? junction.parts.front() : Condition{std::move(junction)};
 }
 
-// Gives a reference its one spelling, as seen from each of `entities`.
+// Gives a reference, a value or the id of a call its one spelling, as seen from each of `terms`.
 class References {
  public:
-  References(const catalog::Model& model, Strings entities) : model_(model), entities_(std::move(entities)) {}
+  References(const catalog::Model& model, std::vector<Term> terms, const Plan& plan)
+      : model_(model), terms_(std::move(terms)), plan_(plan) {}
 
   void operator()(FieldRef& ref) const {
     const auto same_for_all = [&](const FieldRef& other) {
-      return std::ranges::all_of(entities_, [&](const std::string& entity) {
-        const BoundField meant = bind_field(model_, entity, ref).value();
-        const auto candidate = bind_field(model_, entity, other);
+      return std::ranges::all_of(terms_, [&](const Term& term) {
+        const BoundField meant = bind_field(model_, term, ref).value();
+        const auto candidate = bind_field(model_, term, other);
         return candidate && candidate->field == meant.field && candidate->route == meant.route;
       });
     };
     if (ref.id != event_time_id && ref.via.empty()) return;
-    const BoundField first = bind_field(model_, entities_.front(), ref).value();
+    const BoundField first = bind_field(model_, terms_.front(), ref).value();
+    // A hidden date has no name but this.
+    if (first.field->hidden) return;
     Strings vias{""};
     for (const catalog::Join* join : first.route) vias.push_back(join->from);
     for (const std::string& via : vias) {
@@ -117,6 +120,11 @@ class References {
     }
   }
 
+  void operator()(Breakdown& breakdown) const {
+    (*this)(breakdown.field);
+    if (auto* bin = std::get_if<ByBin>(&breakdown.by)) bin->width = plain(bin->width);
+  }
+
   [[nodiscard]] Condition in(const Condition& condition) const {
     Condition copy = condition;
     match(copy.node, [&](auto& node) {
@@ -125,43 +133,66 @@ class References {
       } else if constexpr (requires { node.part; }) {
         node.part = in(*node.part);
       } else if constexpr (requires { node.rows; }) {
-        node.where = References(model_, {node.rows}).in(*node.where);
+        node.where = References(model_, {{{Function::count, node.rows}}}, plan_).in(*node.where);
       } else {
         (*this)(node.field);
+        if constexpr (requires { node.call; })
+          node.call = id_at(std::ranges::find(plan_.calls, node.call, &Call::id) - plan_.calls.begin());
+        if constexpr (requires { node.value; }) respell(node.field, node.value);
+        if constexpr (requires { node.values; })
+          std::ranges::for_each(node.values, [&](Value& value) { respell(node.field, value); });
       }
     });
     return copy;
   }
 
+  static std::string id_at(std::size_t position) { return fmt("q{}", position + 1); }
+
  private:
+  void respell(const FieldRef& ref, Value& value) const {
+    const catalog::Field* field = model_.find_field(ref.id);
+    if (field == nullptr || !std::holds_alternative<std::string>(value)) return;
+    const auto alias = field->value_aliases.find(std::get<std::string>(value));
+    if (alias != field->value_aliases.end()) value = alias->second;
+  }
+
   const catalog::Model& model_;
-  Strings entities_;
+  std::vector<Term> terms_;
+  const Plan& plan_;
 };
 
-Measure normal_measure(Measure measure, const catalog::Model& model) {
-  if (auto* arithmetic = std::get_if<Arithmetic>(&measure.node)) {
-    arithmetic->left = normal_measure(*arithmetic->left, model);
-    arithmetic->right = normal_measure(*arithmetic->right, model);
+void simplify(Aggregate& aggregate, const catalog::Model& model) {
+  if (aggregate.percentile == 50) aggregate.function = Function::median, aggregate.percentile.reset();
+  if (is_count(aggregate.function) && aggregate.field == FieldRef{model.entity(aggregate.entity).key}) {
+    aggregate.function = Function::count;
+    aggregate.field.reset();
   }
-  if (auto* aggregate = std::get_if<Aggregate>(&measure.node)) {
-    const References references(model, {aggregate->entity});
-    aggregate->where = normal_form(references.in(aggregate->where));
-    if (aggregate->field) references(*aggregate->field);
-    if (aggregate->percentile == 50) aggregate->function = Function::median, aggregate->percentile.reset();
-    if (is_count(aggregate->function) && aggregate->field == FieldRef{model.entity(aggregate->entity).key}) {
-      aggregate->function = Function::count;
-      aggregate->field.reset();
-    }
-  }
+}
+
+Measure normal_measure(const Measure& written, const catalog::Model& model, const Plan& plan) {
+  Measure measure = with_parts(written, [&](const Measure& part) { return normal_measure(part, model, plan); });
+  const References references(model, terms_of(measure, model), plan);
+  match(
+      measure.node,
+      [&](Aggregate& aggregate) {
+        aggregate.where = normal_form(references.in(aggregate.where));
+        if (aggregate.field) references(*aggregate.field);
+        simplify(aggregate, model);
+      },
+      [&](Metric& metric) { metric.where = normal_form(references.in(metric.where)); },
+      [](Windowed& window) {
+        sort_without_repeats(window.per);
+        if (window.kind == WindowKind::growth && window.buckets == 1) window.buckets.reset();
+      },
+      [&](Nested& nested) { std::ranges::for_each(nested.per, references); }, [](Arithmetic&) {}, [](Shifted&) {});
   return measure;
 }
 
-Call normal_call(Call call, const Condition& scope, const catalog::Model& model) {
-  const References references(model, entities_of(call));
-  call.where = all_of(call.where, scope);
-  call.where = normal_form(references.in(call.where));
-  for (Breakdown& breakdown : call.breakdowns) references(breakdown.field);
-  for (Measure& measure : call.measures) measure = normal_measure(measure, model);
+Call normal_call(Call call, const Plan& plan, const catalog::Model& model) {
+  const References references(model, terms_of(call, model), plan);
+  call.where = normal_form(references.in(all_of(call.where, plan.scope)));
+  std::ranges::for_each(call.breakdowns, references);
+  for (Measure& measure : call.measures) measure = normal_measure(measure, model, plan);
   for (Threshold& threshold : call.having) threshold.value = plain(threshold.value);
   sort_without_repeats(call.having, [](const Threshold& t) { return std::tie(t.measure, t.comparator, t.value); });
   if (call.top) sort_without_repeats(call.top->per);
@@ -192,10 +223,10 @@ Condition normal_form(const Condition& condition) {
 }
 
 Plan normal_form(const Plan& plan, const catalog::Model& model) {
-  Plan normal{{}, {}, plan.limits};
+  Plan normal{{}, {}, plan.limits, plan.as_of};
   for (const Call& call : plan.calls) {
-    normal.calls.push_back(normal_call(call, plan.scope, model));
-    normal.calls.back().id = fmt("q{}", normal.calls.size());
+    normal.calls.push_back(normal_call(call, plan, model));
+    normal.calls.back().id = References::id_at(normal.calls.size() - 1);
   }
   return normal;
 }
@@ -205,7 +236,8 @@ std::string digest(const Plan& plan, const catalog::Model& model) {
 }
 
 Shape shape_of(const Call& call) {
-  if (call.breakdowns.empty()) return Shape::scalar;
+  if (!call.entity.empty()) return Shape::rows;
+  if (call.breakdowns.empty()) return call.having.empty() ? Shape::scalar : Shape::yes_no;
   return std::ranges::any_of(call.breakdowns, is_by<ByGrain>) ? Shape::series : Shape::breakdown;
 }
 
@@ -218,10 +250,10 @@ std::vector<Sort> default_order(const Call& call, const catalog::Model& model) {
   }
   const auto has_own_order = [&](const Breakdown& breakdown) {
     const catalog::Field& field = field_of(model, call, breakdown.field);
-    return field.role == catalog::Role::time || !field.label_order.empty() ||
+    return is_by<ByBin>(breakdown) || field.role == catalog::Role::time || !field.label_order.empty() ||
            (field.is_number() && field.role != catalog::Role::identifier);
   };
-  const bool by_labels = std::ranges::any_of(call.breakdowns, has_own_order);
+  const bool by_labels = !call.entity.empty() || std::ranges::any_of(call.breakdowns, has_own_order);
   return {by_labels ? Sort{Target::breakdown, 0, Direction::ascending}
                     : Sort{Target::measure, 0, Direction::descending}};
 }

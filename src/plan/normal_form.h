@@ -18,7 +18,7 @@ Plan normal_form(const Plan& plan, const catalog::Model& model);
 // Of a plan in normal form.
 std::string digest(const Plan& plan, const catalog::Model& model);
 
-// The shape that a call's breakdowns give it.
+// The shape that a call's other parts give it.
 Shape shape_of(const Call& call);
 
 // A ranking in rank order, times and numbers in their own order, anything else by the first measure, largest first.

@@ -223,7 +223,7 @@ struct Call {
   std::vector<Threshold> having;
   std::optional<Top> top;
   std::vector<Sort> order;  // none: see default_order
-  std::string entity;  // whose rows are listed, where the shape is `rows`
+  std::string entity;       // whose rows are listed, where the shape is `rows`
   bool operator==(const Call&) const = default;
 };
 

@@ -51,16 +51,34 @@ Condition with_fields(const Condition& condition, const std::function<void(Field
   return copy;
 }
 
+void for_each_node(const Measure& measure, const std::function<void(const Measure&)>& visit) {
+  visit(measure);
+  match(measure.node, [&](const auto& node) {
+    if constexpr (requires { node.left; }) for_each_node(*node.left, visit), for_each_node(*node.right, visit);
+    if constexpr (requires { node.of; }) for_each_node(*node.of, visit);
+  });
+}
+
+bool has_node(const Measure& measure, const std::function<bool(const Measure&)>& fits) {
+  bool found = false;
+  for_each_node(measure, [&](const Measure& node) { found = found || fits(node); });
+  return found;
+}
+
+Measure with_parts(Measure measure, const std::function<Measure(const Measure&)>& change) {
+  match(measure.node, [&](auto& node) {
+    if constexpr (requires { node.left; }) node.left = change(*node.left), node.right = change(*node.right);
+    if constexpr (requires { node.of; }) node.of = change(*node.of);
+  });
+  return measure;
+}
+
 std::vector<const Aggregate*> aggregates_of(const Measure& measure) {
-  using Found = std::vector<const Aggregate*>;
-  return match(
-      measure.node, [](const Aggregate& aggregate) { return Found{&aggregate}; }, [](const Metric&) { return Found{}; },
-      [](const Arithmetic& arithmetic) {
-        Found found = aggregates_of(*arithmetic.left);
-        found.append_range(aggregates_of(*arithmetic.right));
-        return found;
-      },
-      [](const auto& wrapper) { return aggregates_of(*wrapper.of); });
+  std::vector<const Aggregate*> found;
+  for_each_node(measure, [&](const Measure& node) {
+    if (const auto* aggregate = std::get_if<Aggregate>(&node.node)) found.push_back(aggregate);
+  });
+  return found;
 }
 
 std::vector<const Aggregate*> aggregates_of(const Call& call) {
@@ -69,12 +87,19 @@ std::vector<const Aggregate*> aggregates_of(const Call& call) {
   return found;
 }
 
-Strings entities_of(const Call& call) {
-  Strings entities;
-  for (const Aggregate* aggregate : aggregates_of(call)) {
-    if (!std::ranges::contains(entities, aggregate->entity)) entities.push_back(aggregate->entity);
-  }
-  return entities;
+Strings calls_used(const Call& call) {
+  Strings ids;
+  const auto search = [&](this const auto& self, const auto& holder) -> void {
+    if constexpr (requires { holder.call; }) ids.push_back(holder.call);
+    if constexpr (requires { *holder.where; })
+      for_each_test(*holder.where, [&](const Condition& test) { std::visit(self, test.node); });
+    else if constexpr (requires { holder.where; })
+      for_each_test(holder.where, [&](const Condition& test) { std::visit(self, test.node); });
+  };
+  search(call);
+  for (const Measure& measure : call.measures)
+    for_each_node(measure, [&](const Measure& node) { std::visit(search, node.node); });
+  return ids;
 }
 
 bool holds(Comparator comparator, const Value& left, const Value& right) {

@@ -22,13 +22,32 @@ void for_each_test(const Condition& condition, const std::function<void(const Co
 // A copy in which `change` has seen the field of each of those tests.
 Condition with_fields(const Condition& condition, const std::function<void(FieldRef&)>& change);
 
-// Left to right. They point into the measure or call.
+// Visits the measure, then each that it is made of, left to right.
+void for_each_node(const Measure& measure, const std::function<void(const Measure&)>& visit);
+bool has_node(const Measure& measure, const std::function<bool(const Measure&)>& fits);
+// A copy in which `change` has seen each measure that this one is directly made of.
+Measure with_parts(Measure measure, const std::function<Measure(const Measure&)>& change);
+// Those that are written out, not those behind a metric. They point into the measure or call.
 std::vector<const Aggregate*> aggregates_of(const Measure& measure);
 std::vector<const Aggregate*> aggregates_of(const Call& call);
-// Those that the measures range over: each once, in the order of first use.
-Strings entities_of(const Call& call);
+// The ids of the earlier calls that it refers to, at any depth.
+Strings calls_used(const Call& call);
+
+template <class Kind>
+bool is_measure(const Measure& measure) {
+  return std::holds_alternative<Kind>(measure.node);
+}
+template <WindowKind kind>
+bool is_window(const Measure& measure) {
+  return is_measure<Windowed>(measure) && std::get<Windowed>(measure.node).kind == kind;
+}
 
 inline bool is_count(Function function) { return function == Function::count || function == Function::count_distinct; }
+// Whether its figure over some rows follows from its figures over any division of them.
+inline bool is_made_of_parts(Function function) {
+  return function == Function::count || function == Function::sum || function == Function::mean ||
+         function == Function::min || function == Function::max;
+}
 // Whether having no rows makes it 0 rather than unknown.
 inline bool starts_at_zero(Function function) { return is_count(function) || function == Function::sum; }
 

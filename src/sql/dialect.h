@@ -3,6 +3,7 @@
 
 #include <string_view>
 
+#include "core/text.h"
 #include "sql/tree.h"
 
 namespace crossfoot::sql {
@@ -14,6 +15,8 @@ class Dialect {
   [[nodiscard]] virtual std::string_view pattern(Fold fold) const = 0;
   // The operands are the first bucket and the last.
   [[nodiscard]] virtual std::string bucket_series(Grain grain) const = 0;
+  // Each column is given as its values.
+  [[nodiscard]] virtual std::string literal_table(const std::vector<Strings>& columns) const = 0;
 };
 
 const Dialect& duckdb_dialect();

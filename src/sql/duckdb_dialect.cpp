@@ -26,6 +26,29 @@ class DuckdbDialect final : public Dialect {
       case Op::in_list: return "{0} IN ({*})";
       case Op::in_query: return "{0} IN {1}";
       case Op::minus: return "{0} - {1}";
+      case Op::negation: return "NOT {0}";
+      case Op::not_distinct: return "{0} IS NOT DISTINCT FROM {1}";
+      case Op::plus: return "{0} + {1}";
+      case Op::times: return "{0} * {1}";
+      case Op::remainder: return "{0} % {1}";
+      case Op::concat: return "{0} || {1}";
+      case Op::add_days: return "{0} + CAST({1} AS INTEGER)";
+      case Op::add_months: return "{0} + to_months({1})";
+      case Op::add_micros: return "{0} + to_microseconds({1})";
+      case Op::micros_between: return "epoch_us({1}) - epoch_us({0})";
+      case Op::nullif: return "nullif({0}, {1})";
+      case Op::least: return "least({0}, {1})";
+      case Op::greatest: return "greatest({0}, {1})";
+      case Op::abs: return "abs({0})";
+      case Op::floor: return "floor({0})";
+      case Op::ceil: return "ceil({0})";
+      case Op::round: return "round({0}, {1})";
+      case Op::to_integer: return "CAST({0} AS BIGINT)";
+      case Op::to_real: return "CAST({0} AS DOUBLE)";
+      case Op::to_text: return "CAST({0} AS VARCHAR)";
+      case Op::days_between: return "date_diff('day', {0}, {1})";
+      case Op::year: return "year({0})";
+      case Op::uppercase: return "upper({0})";
       case Op::ratio: return "CAST({0} AS DOUBLE) / nullif(CAST({1} AS DOUBLE), 0)";
       case Op::coalesce: return "coalesce({0}, {1})";
       case Op::if_else: return "CASE WHEN {0} THEN {1} ELSE {2} END";
@@ -64,6 +87,13 @@ class DuckdbDialect final : public Dialect {
       case Fold::variance: return "var_samp({0})";
     }
     std::unreachable();
+  }
+
+  [[nodiscard]] std::string literal_table(const std::vector<Strings>& columns) const override {
+    Strings outputs;
+    for (const Strings& values : columns)
+      outputs.push_back(fmt("list_extract([{}], s.n) AS value_{}", join(values, ", "), outputs.size() + 1));
+    return fmt("(SELECT {} FROM generate_series(1, {}) AS s(n))", join(outputs, ", "), columns.front().size());
   }
 
   [[nodiscard]] std::string bucket_series(Grain grain) const override {

@@ -9,7 +9,7 @@ namespace {
 int looseness(Op op) {
   if (op == Op::all_of || op == Op::any_of) return 3;
   if (op >= Op::not_true && op <= Op::in_query) return 2;
-  return op == Op::minus || op == Op::ratio ? 1 : 0;
+  return op >= Op::minus && op <= Op::ratio ? 1 : 0;
 }
 
 std::string filled(std::string_view pattern, const Strings& operands) {
@@ -80,9 +80,11 @@ class Renderer {
                                                       : filled(dialect_.pattern(op), texts);
         },
         [&](const Aggregation& aggregation) {
-          const auto& [fold, operands, filter] = aggregation;
-          const std::string call = filled(dialect_.pattern(fold), render(operands));
-          return filter ? fmt("{} FILTER (WHERE {})", call, render(**filter)) : call;
+          const auto& [fold, operands, filter, over] = aggregation;
+          std::string call = filled(dialect_.pattern(fold), render(operands));
+          if (filter) call += fmt(" FILTER (WHERE {})", render(**filter));
+          return over ? fmt("{} OVER ({}{})", call, over->empty() ? "" : "PARTITION BY ", join(render(*over), ", "))
+                      : call;
         },
         [&](const Ranking& ranking) {
           const auto& [ties_share, partition, order] = ranking;
@@ -96,6 +98,13 @@ class Renderer {
     const std::string rows = match(
         source.rows, [](const std::string& table) { return quoted_name(table); },
         [&](const Subquery& subquery) { return render(Expr{subquery}); },
+        [&](const Literals& table) {
+          std::vector<Strings> columns(table.rows.front().size());
+          for (std::size_t i = 0; i < columns.size(); ++i) {
+            for (const Row& row : table.rows) columns[i].push_back(bound(row[i]));
+          }
+          return dialect_.literal_table(columns);
+        },
         [&](const BucketSeries& series) {
           return filled(dialect_.bucket_series(series.grain), {bound(series.first), bound(series.last)});
         });
@@ -103,20 +112,21 @@ class Renderer {
   }
 
   std::string render(const Select& select, std::string_view separator) {
-    const auto& [outputs, from, joins, where, group_by_first, order, limit] = select;
+    const auto& [outputs, from, joins, where, group_by_first, order, limit, also_group_by] = select;
     Strings columns;
     for (const auto& [expr, name] : outputs) {
       const auto* ref = std::get_if<ColumnRef>(&expr.node);
       columns.push_back(render(expr) + (ref != nullptr && ref->name == name ? "" : " AS " + quoted_name(name)));
     }
     Strings clauses{"SELECT " + join(columns, ", "), "FROM " + render(from)};
-    for (const auto& [source, on] : joins) {
-      clauses.push_back((on ? "LEFT JOIN " : "CROSS JOIN ") + render(source));
+    for (const auto& [source, on, is_inner] : joins) {
+      clauses.push_back((is_inner ? "JOIN " : on ? "LEFT JOIN " : "CROSS JOIN ") + render(source));
       if (on) clauses.back() += " ON " + render(*on);
     }
     if (where) clauses.push_back("WHERE " + render(*where));
     Strings positions;
     while (positions.size() < group_by_first) positions.push_back(std::to_string(positions.size() + 1));
+    if (also_group_by) positions.push_back(render(*also_group_by));
     if (!positions.empty()) clauses.push_back("GROUP BY " + join(positions, ", "));
     if (!order.empty()) clauses.push_back(render(order));
     if (limit) clauses.push_back(fmt("LIMIT {}", *limit));

@@ -19,8 +19,10 @@ enum class Op {
   all_of,
   any_of,
   not_true,  // false or unknown
+  negation,
   is_null,
   is_not_null,
+  not_distinct,  // equal, or both null
   less,
   at_most,
   equal,
@@ -29,10 +31,31 @@ enum class Op {
   in_list,   // value, candidates...
   in_query,  // value, subquery
   minus,
-  ratio,        // in floating point; null on division by zero
-  coalesce,     // value, fallback
-  if_else,      // condition, then, otherwise
-  significant,  // to twelve digits, so that floating-point figures which differ by rounding alone tie
+  plus,
+  times,
+  remainder,  // with the sign of the first
+  concat,
+  add_days,        // date, whole number
+  add_months,      // date or timestamp, whole number
+  add_micros,      // timestamp, whole number
+  micros_between,  // earlier, later
+  ratio,           // in floating point; null on division by zero
+  coalesce,        // value, fallback
+  if_else,         // condition, then, otherwise
+  significant,     // to twelve digits, so that floating-point figures which differ by rounding alone tie
+  nullif,
+  least,
+  greatest,
+  abs,
+  floor,
+  ceil,
+  round,  // value, places
+  to_integer,
+  to_real,
+  to_text,
+  days_between,  // earlier, later
+  year,
+  uppercase,
   lowercase,
   contains,  // text, part
   starts_with,
@@ -78,6 +101,7 @@ struct Aggregation {
   Fold fold;
   std::vector<Expr> operands;  // a quantile takes the value and the fraction
   std::optional<Box<Expr>> filter;
+  std::optional<std::vector<Expr>> over;  // a partition, where it is a window
   bool operator==(const Aggregation&) const = default;
 };
 // Nulls come last either way.
@@ -110,8 +134,13 @@ struct BucketSeries {
   bool operator==(const BucketSeries&) const = default;
 };
 
+// Bound values, in the columns value_1, value_2 and so on. There is at least one row.
+struct Literals {
+  Table rows;
+  bool operator==(const Literals&) const = default;
+};
 struct Source {
-  std::variant<std::string, Subquery, BucketSeries> rows;  // a table or a step, by name
+  std::variant<std::string, Subquery, BucketSeries, Literals> rows;  // a table or a step, by name
   std::string alias;
   bool operator==(const Source&) const = default;
 };
@@ -120,6 +149,7 @@ struct Source {
 struct Join {
   Source source;
   std::optional<Expr> on;
+  bool is_inner = false;
   bool operator==(const Join&) const = default;
 };
 
@@ -137,6 +167,7 @@ struct Select {
   std::size_t group_by_first = 0;  // so many outputs are the group's key
   std::vector<Ordering> order;
   std::optional<std::int64_t> limit;
+  std::optional<Expr> also_group_by;
   bool operator==(const Select&) const = default;
 };
 

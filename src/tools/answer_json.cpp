@@ -9,6 +9,13 @@
 namespace crossfoot::tools {
 namespace {
 
+void add_error(Json& json, const Error& error) {
+  json["code"] = name_of(error.code);
+  if (!error.subject.empty()) json["subject"] = error.subject;
+  if (!error.pointer.empty()) json["pointer"] = error.pointer;
+  if (!error.allowed.empty()) json["allowed"] = error.allowed;
+}
+
 Json options_of(const workflow::Turn& turn) {
   Json options = Json::array();
   for (const auto& [label, question, settings] : turn.options) {
@@ -33,6 +40,7 @@ Json to_json(const workflow::Turn& turn, const workflow::Session& session) {
       turn.outcome, [&](const workflow::Answered& answered) { json.update(answer::to_json(answered.answer)); },
       [](const workflow::Planned&) {},
       [&](const workflow::Stopped& stopped) {
+        if (stopped.error) add_error(json, *stopped.error);
         json["spans"] = Json::array();
         for (const auto& [begin, end] : stopped.spans) json["spans"].push_back({begin, end});
       },
@@ -48,6 +56,8 @@ Json to_json(const workflow::Turn& turn, const workflow::Session& session) {
                     {"model_version", model.version},
                     {"settings", model.settings},
                     {"show_personal", session.options().policy.show_personal}};
+  if (!model.viewer.name.empty())
+    json["source"].update({{"role", model.viewer.name}, {"policy_version", model.policy_version}});
   json["today"] = turn.today.iso();
   const auto& [resolve_us, compile_us, execute_us, verify_us, total_us] = turn.timing;
   json["timing"] = {{"resolve_us", resolve_us},
@@ -61,9 +71,8 @@ Json to_json(const workflow::Turn& turn, const workflow::Session& session) {
 }
 
 Json to_json(const Error& error) {
-  Json json = {{"status", "error"}, {"code", name_of(error.code)}, {"text", error.message}};
-  if (!error.subject.empty()) json["subject"] = error.subject;
-  if (!error.allowed.empty()) json["allowed"] = error.allowed;
+  Json json = {{"status", "error"}, {"text", error.message}};
+  add_error(json, error);
   return json;
 }
 

@@ -20,7 +20,24 @@ Json choice_json(const catalog::OpenChoice& choice) {
   return {{"question", choice.question}, {"options", std::move(options)}};
 }
 
-Json column_json(const Field& field, catalog::Policy policy) {
+void add_words(Json& object, const std::string& description, const Strings& synonyms) {
+  if (!description.empty()) object["description"] = description;
+  if (!synonyms.empty()) object["synonyms"] = synonyms;
+}
+
+Json metric_json(const catalog::Metric& metric) {
+  Json json = {{"id", metric.id}, {"name", metric.name}};
+  add_words(json, metric.description, metric.synonyms);
+  if (metric.unit != catalog::Unit::none) json["unit"] = name_of(metric.unit);
+  if (!metric.unit_name.empty()) json["unit"] = metric.unit_name;
+  if (!metric.currency_sign.empty()) json["currency"] = metric.currency_sign;
+  if (metric.dimensions) json["dimensions"] = *metric.dimensions;
+  for (const auto& [grain, fiscal] : metric.grains.value_or({}))
+    json["grains"].push_back(fmt("{}{}", fiscal ? "fiscal " : "", name_of(grain)));
+  return json;
+}
+
+Json column_json(const Field& field, const catalog::Model& model, catalog::Policy policy) {
   Json column = {{"id", field.id},
                  {"name", field.name},
                  {"heading", field.heading},
@@ -33,7 +50,10 @@ Json column_json(const Field& field, catalog::Policy policy) {
   if (field.unit != catalog::Unit::none) column["unit"] = name_of(field.unit);
   if (!field.currency_sign.empty()) column["currency"] = field.currency_sign;
   if (!field.currency_field.empty()) column["currency_column"] = field.currency_field;
-  if (policy.denies(field)) return column;
+  if (!field.unit_name.empty()) column["unit"] = field.unit_name;
+  if (field.expression) column["derived"] = true;
+  add_words(column, field.description, field.is_declared ? field.aliases : Strings());
+  if (policy.denies(field) || (!field.sensitive_for.empty() && model.viewer.min_group_size > 1)) return column;
 
   const auto shown = [&](const std::string& text) { return policy.show_personal ? text : catalog::masked(text); };
   if (field.open) column["open"] = choice_json(*field.open);
@@ -55,6 +75,7 @@ Json describe(const workflow::Session& session) {
   const catalog::Model& model = session.model();
   Json tables = Json::array();
   for (const catalog::Entity& entity : model.entities) {
+    if (entity.barred) continue;
     Json& table = tables.emplace_back(Json{{"id", entity.id},
                                            {"rows", entity.rows},
                                            {"key", entity.key},
@@ -62,16 +83,26 @@ Json describe(const workflow::Session& session) {
                                            {"event_time", entity.event_time},
                                            {"columns", Json::array()},
                                            {"changes", entity.changes}});
-    for (const Field* field : model.fields_of(entity.id))
-      table["columns"].push_back(column_json(*field, session.options().policy));
+    add_words(table, entity.description, entity.synonyms);
+    for (const Field* field : model.fields_of(entity.id)) {
+      if (!field->barred) table["columns"].push_back(column_json(*field, model, session.options().policy));
+    }
     if (entity.open) table["open"] = choice_json(*entity.open);
   }
   Json joins = Json::array();
-  for (const catalog::Join& join : model.joins)
+  for (const catalog::Join& join : model.joins) {
+    if (model.entity(model.field(join.from).entity).barred || model.entity(model.field(join.to).entity).barred)
+      continue;
     joins.push_back({{"from", join.from}, {"to", join.to}, {"declared", join.declared}});
-  return {{"tables", std::move(tables)},     {"joins", std::move(joins)},      {"skipped", model.skipped},
-          {"settings", model.settings},      {"examples", session.examples()}, {"model_version", model.version},
-          {"fingerprint", model.fingerprint}};
+    if (!join.role.empty()) joins.back()["role"] = join.role;
+  }
+  Json metrics = Json::array();
+  for (const catalog::Metric& metric : model.metrics) {
+    if (!metric.barred) metrics.push_back(metric_json(metric));
+  }
+  return {{"tables", std::move(tables)},    {"joins", std::move(joins)},       {"metrics", std::move(metrics)},
+          {"skipped", model.skipped},       {"settings", model.settings},      {"examples", session.examples()},
+          {"model_version", model.version}, {"fingerprint", model.fingerprint}};
 }
 
 }  // namespace crossfoot::tools

@@ -3,16 +3,46 @@
 #include <nlohmann/json.hpp>
 
 #include "plan/plan_json.h"
+#include "plan/repair.h"
 
 namespace crossfoot::tools {
+namespace {
 
-Result<workflow::Turn> run_plan(std::string_view text, const workflow::Session& session,
-                                const Cancellation& cancellation) {
+Result<Json> plan_in(std::string_view text) {
   const auto json = parse_json(text);
   if (!json) return fail(ErrorCode::malformed_plan, fmt("The plan is {}", json.error().message));
-  return session.run(
-      TRY(plan::from_json(json->contains("status") && json->contains("plan") ? json->at("plan") : *json)),
-      cancellation);
+  return json->contains("status") && json->contains("plan") ? json->at("plan") : *json;
+}
+
+Error located(Error error, const Json& plan) {
+  error.pointer = plan::locate(plan, error.pointer);
+  return error;
+}
+
+// The failure is found afresh, and never taken from the caller.
+Result<Strings> changes_made(const Json& failed, const Json& proposal, const workflow::Session& session) {
+  const auto verdict = plan::from_json(failed).and_then([&](const plan::Plan& plan) {
+    return session.vet(plan).transform_error([&](const Error& error) { return located(error, failed); });
+  });
+  if (verdict) return fail(ErrorCode::bad_repair, "The original plan is valid, so there is nothing to repair.");
+  return plan::check_repair(failed, verdict.error(), proposal);
+}
+
+}  // namespace
+
+Result<workflow::Turn> run_plan(std::string_view text, const workflow::Session& session,
+                                const Cancellation& cancellation, std::optional<std::string_view> failed) {
+  const Json json = TRY(plan_in(text));
+  Strings assumptions;
+  if (failed) {
+    for (const std::string& change : TRY(changes_made(TRY(plan_in(*failed)), json, session)))
+      assumptions.push_back("repaired: " + change);
+  }
+  auto turn = session.run(TRY(plan::from_json(json)), cancellation, std::move(assumptions));
+  if (!turn) return std::unexpected(located(turn.error(), json));
+  if (auto* stopped = std::get_if<workflow::Stopped>(&turn->outcome); stopped != nullptr && stopped->error)
+    stopped->error = located(*stopped->error, json);
+  return turn;
 }
 
 }  // namespace crossfoot::tools

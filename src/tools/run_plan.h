@@ -1,13 +1,15 @@
 #pragma once
 
+#include <optional>
 #include <string_view>
 
 #include "workflow/session.h"
 
 namespace crossfoot::tools {
 
-// The text is a plan's JSON, or an answer that holds one.
+// Each text is a plan's JSON, or an answer that holds one. An error's pointer is into that plan. Where the plan is
+// offered as the repair of one that failed, it runs only if it changes no more than that failure allows.
 Result<workflow::Turn> run_plan(std::string_view text, const workflow::Session& session,
-                                const Cancellation& cancellation);
+                                const Cancellation& cancellation, std::optional<std::string_view> failed = {});
 
 }  // namespace crossfoot::tools

@@ -65,6 +65,11 @@ Result<Verification> verify(std::string_view text, workflow::SessionOptions opti
   Verification result{.data_changed =
                           receipt->at("source").value("fingerprint", Json()) != session.model().fingerprint};
   if (result.data_changed) result.problems.emplace_back("The data has changed since the receipt was made.");
+  if (const Json role = receipt->at("source").value("role", Json("")); role != session.options().role) {
+    result.problems = {role == "" ? "The receipt was not made under a role."
+                                  : fmt("The receipt was made under the role {}. Pass that as --role.", excerpt(role))};
+    return result;
+  }
   const auto turn = plan::from_json(receipt->value("plan", Json())).and_then([&](const plan::Plan& plan) {
     return session.run(plan, cancellation);
   });
@@ -80,8 +85,9 @@ Result<Verification> verify(std::string_view text, workflow::SessionOptions opti
     compare(receipt->value(key, Json()), replayed.at(key), "/" + key,
             is_floating && (key == "result" || key == "facts" || key == "chart"), result.problems);
   }
-  compare(receipt->at("source").value("model_version", Json()), session.model().version, "/source/model_version", false,
-          result.problems);
+  for (const std::string key : {"model_version", "policy_version"})
+    compare(receipt->at("source").value(key, Json()), replayed.at("source").value(key, Json()), "/source/" + key, false,
+            result.problems);
   return result;
 }
 

@@ -1,40 +1,11 @@
 #include "workflow/session.h"
 
-#include <algorithm>
-
 #include "gateway/gateway.h"
-#include "ingest/load.h"
 #include "store/choices.h"
+#include "workflow/source.h"
 #include "workflow/steps.h"
 
 namespace crossfoot::workflow {
-namespace {
-
-Result<catalog::Settings> settings_for(const SessionOptions& options) {
-  const store::Choices choices(options.folders.state, options.source);
-  if (options.forgets_choices) TRY(choices.forget());
-  catalog::Settings settings = options.settings;
-  if (!options.recalls_choices) return settings;
-  for (const auto& [subject, kind, value] : TRY(choices.recall())) {
-    if (!options.settings.contains(kind)) settings.emplace(subject, value);
-  }
-  return settings;
-}
-
-// A misspelt setting must not pass for one that took effect.
-Result<> check_settings(const catalog::Settings& settings, const catalog::Model& model) {
-  const Strings kinds{"dates", "decimal", "totals", "blanks", "encoding"};
-  for (const auto& [key, value] : settings) {
-    if (std::ranges::contains(kinds, key) || model.settings.contains(key) || model.find_field(key) != nullptr ||
-        model.find_entity(key) != nullptr)
-      continue;
-    return fail(ErrorCode::bad_call,
-                fmt("There is no setting \"{}\". Give {}, or the id of a column or table.", key, join(kinds, ", ")));
-  }
-  return {};
-}
-
-}  // namespace
 
 struct Session::Parts {
   Parts(SessionOptions given, const ingest::Source& source)
@@ -44,7 +15,12 @@ struct Session::Parts {
         interpreter(*model, options.policy, gateway) {}
 
   [[nodiscard]] Steps steps(const Cancellation& cancellation) const {
-    return {model, options.policy, interpreter, gateway, cancellation, options.today.value_or(Date::local_today())};
+    return {model, options.policy, interpreter, gateway, cancellation, now()};
+  }
+
+  // A day that is given counts from its start.
+  [[nodiscard]] Timestamp now() const {
+    return options.today ? Timestamp{options.today->days * micros_per_day} : model->calendar.now();
   }
 
   SessionOptions options;
@@ -59,10 +35,9 @@ Session& Session::operator=(Session&&) noexcept = default;
 Session::~Session() = default;
 
 Result<Session> Session::open(SessionOptions options) {
-  const catalog::Settings settings = TRY(settings_for(options));
-  const ingest::Source source =
-      TRY(ingest::load(options.source, {options.folders.cache, settings, options.memory_limit, options.progress}));
-  if (options.recalls_choices) TRY(check_settings(options.settings, *source.model));
+  options = TRY(with_source(std::move(options)));
+  const ingest::Source source = TRY(open_source(options));
+  if (!options.role.empty()) options.policy.show_personal = source.model->viewer.show_personal;
   return Session(std::make_unique<Parts>(std::move(options), source));
 }
 
@@ -70,8 +45,13 @@ Turn Session::ask(std::string_view question, Depth depth, const Cancellation& ca
   return parts_->steps(cancellation).ask(question, depth);
 }
 
-Result<Turn> Session::run(const plan::Plan& plan, const Cancellation& cancellation) const {
-  return parts_->steps(cancellation).run(plan);
+Result<Turn> Session::run(const plan::Plan& plan, const Cancellation& cancellation, Strings assumptions) const {
+  return parts_->steps(cancellation).run(plan, std::move(assumptions));
+}
+
+Result<> Session::vet(const plan::Plan& plan) const {
+  TRY(plan::approve(plan, parts_->model, options().policy, parts_->now()));
+  return {};
 }
 
 Result<Session> Session::with_choice(const Option& option) const {

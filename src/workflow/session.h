@@ -14,7 +14,9 @@
 namespace crossfoot::workflow {
 
 struct SessionOptions {
-  std::filesystem::path source;
+  std::filesystem::path source;      // empty for the demo
+  std::filesystem::path model_file;  // if not the source's own
+  std::string role;                  // from the adapter; it then decides the policy
   store::Folders folders;
   catalog::Policy policy;
   catalog::Settings settings;  // these come before remembered choices
@@ -37,7 +39,10 @@ class Session {
 
   [[nodiscard]] Turn ask(std::string_view question, Depth depth, const Cancellation& cancellation) const;
   // An error for a plan that is not valid here; a turn for one that is valid but refused.
-  [[nodiscard]] Result<Turn> run(const plan::Plan& plan, const Cancellation& cancellation) const;
+  [[nodiscard]] Result<Turn> run(const plan::Plan& plan, const Cancellation& cancellation,
+                                 Strings assumptions = {}) const;
+  // Why it would not run, if it would not. No database work.
+  [[nodiscard]] Result<> vet(const plan::Plan& plan) const;
   // Remembers an option's settings for this source, and reads it again under them.
   [[nodiscard]] Result<Session> with_choice(const Option& option) const;
 

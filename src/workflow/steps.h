@@ -9,13 +9,13 @@ namespace crossfoot::workflow {
 class Steps {
  public:
   Steps(std::shared_ptr<const catalog::Model> model, catalog::Policy policy, const language::Interpreter& interpreter,
-        const plan::PlanRunner& runner, const Cancellation& cancellation, Date today);
+        const plan::PlanRunner& runner, const Cancellation& cancellation, Timestamp now);
 
   Turn ask(std::string_view question, Depth depth) &&;
-  Result<Turn> run(const plan::Plan& plan) &&;
+  Result<Turn> run(const plan::Plan& plan, Strings assumptions) &&;
 
  private:
-  Turn stop(const language::Resolution& resolution);
+  Turn stop(const language::Resolution& resolution, std::optional<Error> error = {});
   Turn carry_out(const plan::ApprovedPlan& plan, Strings assumptions, Depth depth);
   Result<answer::Published> answer(Planned& planned);
   Turn finish(decltype(Turn::outcome) outcome);
@@ -25,7 +25,7 @@ class Steps {
   const language::Interpreter& interpreter_;
   const plan::PlanRunner& runner_;
   const Cancellation& cancellation_;
-  Date today_;
+  Timestamp now_;
   std::vector<Option> options_;
   Timing timing_;
   Stopwatch whole_;

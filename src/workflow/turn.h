@@ -37,6 +37,7 @@ struct Stopped {
   language::State state;
   std::string message;
   std::vector<language::Span> spans;
+  std::optional<Error> error;  // where it was a plan that was refused
 };
 
 // The database failed, or a gate withheld the answer.

@@ -1,0 +1,76 @@
+#include "sql/rewrite.h"
+
+#include <map>
+
+namespace crossfoot::sql {
+namespace {
+
+using Columns = std::map<std::string, std::set<std::string>>;  // by alias
+
+// Each method rewrites its node, and notes the columns that it reads from the tables of the selects around it.
+class Rewriter {
+ public:
+  explicit Rewriter(const SourceChange& change) : change_(change) {}
+
+  void rewrite(Select& select, Columns& outer) const {
+    auto& [outputs, from, joins, where, group_by_first, order, limit, also_group_by] = select;
+    Columns read;
+    for (Output& output : outputs) rewrite(output.expr, read);
+    for (Join& join : joins) rewrite(join.on, read);
+    rewrite(where, read);
+    rewrite(order, read);
+    rewrite(also_group_by, read);
+    rewrite(from, read);
+    for (Join& join : joins) rewrite(join.source, read);
+    for (auto& [alias, columns] : read) outer[alias].merge(columns);
+  }
+
+ private:
+  void rewrite(Source& source, Columns& read) const {
+    if (auto* subquery = std::get_if<Subquery>(&source.rows)) {
+      rewrite(subquery->select, read);
+    } else if (const auto* name = std::get_if<std::string>(&source.rows)) {
+      source.rows = change_(*name, read[source.alias]);
+    }
+    read.erase(source.alias);
+  }
+
+  void rewrite(Expr& expr, Columns& read) const {
+    match(
+        expr.node, [&](ColumnRef& ref) { read[ref.table].insert(ref.name); }, [](Parameter&) {}, [](Constant&) {},
+        [&](Operation& operation) { rewrite(operation.operands, read); },
+        [&](Aggregation& aggregation) {
+          rewrite(aggregation.operands, read), rewrite(aggregation.filter, read), rewrite(aggregation.over, read);
+        },
+        [&](Ranking& ranking) { rewrite(ranking.partition, read), rewrite(ranking.order, read); },
+        [&](Subquery& subquery) { rewrite(subquery.select, read); });
+  }
+
+  void rewrite(Ordering& ordering, Columns& read) const { rewrite(ordering.by, read); }
+  template <class T>
+  void rewrite(std::vector<T>& items, Columns& read) const {
+    for (T& item : items) rewrite(item, read);
+  }
+  template <class T>
+  void rewrite(std::optional<T>& present, Columns& read) const {
+    if (present) rewrite(*present, read);
+  }
+  template <class T>
+  void rewrite(Box<T>& child, Columns& read) const {
+    T node = *child;
+    rewrite(node, read);
+    child = std::move(node);
+  }
+
+  const SourceChange& change_;
+};
+
+}  // namespace
+
+Select with_sources(Select select, const SourceChange& change) {
+  Columns unbound;
+  Rewriter(change).rewrite(select, unbound);
+  return select;
+}
+
+}  // namespace crossfoot::sql

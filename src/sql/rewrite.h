@@ -1,0 +1,18 @@
+// Replaces the tables that a SELECT names, at any depth.
+#pragma once
+
+#include <functional>
+#include <set>
+#include <string>
+
+#include "sql/tree.h"
+
+namespace crossfoot::sql {
+
+// Gets a table or step by name, and the columns that are read from it. What it gives back is not searched again.
+using SourceChange =
+    std::function<decltype(Source::rows)(const std::string& name, const std::set<std::string>& columns)>;
+
+Select with_sources(Select select, const SourceChange& change);
+
+}  // namespace crossfoot::sql

@@ -1,0 +1,192 @@
+#include "workflow/source.h"
+
+#include <algorithm>
+
+#include "catalog/view.h"
+#include "demo/demo.h"
+#include "gateway/survey.h"
+#include "modelfile/model_file.h"
+#include "store/choices.h"
+
+namespace crossfoot::workflow {
+namespace {
+
+namespace fs = std::filesystem;
+using modelfile::Expectation;
+using modelfile::Mistake;
+using modelfile::ModelFile;
+
+bool is_yaml(const fs::path& path) { return path.extension() == ".yaml" || path.extension() == ".yml"; }
+
+// Those given come first, then the model file's, then those remembered.
+Result<catalog::Settings> settings_for(const SessionOptions& options, const catalog::Settings& declared) {
+  const store::Choices choices(options.folders.state, options.source);
+  if (options.forgets_choices) TRY(choices.forget());
+  catalog::Settings settings = options.settings;
+  settings.insert_range(declared);
+  if (!options.recalls_choices) return settings;
+  for (const auto& [subject, kind, value] : TRY(choices.recall())) {
+    if (!settings.contains(kind)) settings.emplace(subject, value);
+  }
+  return settings;
+}
+
+// A misspelt setting must not pass for one that took effect.
+Result<> check_settings(const catalog::Settings& settings, const catalog::Model& model) {
+  const Strings kinds{"dates", "decimal", "totals", "blanks", "encoding"};
+  for (const auto& [key, value] : settings) {
+    if (std::ranges::contains(kinds, key) || model.settings.contains(key) || model.find_field(key) != nullptr ||
+        model.find_entity(key) != nullptr)
+      continue;
+    return fail(ErrorCode::bad_call,
+                fmt("There is no setting \"{}\". Give {}, or the id of a column or table.", key, join(kinds, ", ")));
+  }
+  return {};
+}
+
+Result<ingest::Source> load(const SessionOptions& options, const ModelFile* file) {
+  const catalog::Settings settings =
+      TRY(settings_for(options, file != nullptr ? file->settings() : catalog::Settings()));
+  // With --model, the data is wherever --data says.
+  const fs::path data =
+      file != nullptr && (options.model_file.empty() || is_yaml(options.source)) ? file->source() : options.source;
+  ingest::Source source = TRY(ingest::load(data, {options.folders.cache, settings, options.memory_limit,
+                                                  options.progress, file != nullptr && file->stores_utc()}));
+  if (options.recalls_choices) TRY(check_settings(options.settings, *source.model));
+  return source;
+}
+
+// Empty if it holds.
+Result<std::optional<Mistake>> test(const Expectation& expected, const gateway::Gateway& gateway) {
+  const catalog::Model& model = gateway.model();
+  const catalog::Field& first = model.field(expected.fields.front());
+  const bool is_profiled = expected.fields.size() == 1 && !first.expression;
+  const std::string fields = listed(expected.fields);
+  Mistake mistake = expected.place;
+  std::int64_t rows = 0;
+  switch (expected.kind) {
+    case Expectation::Kind::unique:
+      rows = is_profiled && first.unique ? 0 : TRY(gateway::count_repeats(expected.fields, gateway));
+      mistake.message = fmt("{} must tell rows apart, but {} have the same as another.", fields, counted(rows, "row"));
+      mistake.hint = "A join to it would multiply amounts. Name a column that is unique, or remove the repeats.";
+      break;
+    case Expectation::Kind::complete:
+      rows = is_profiled ? first.nulls : TRY(gateway::count_gaps(expected.fields, gateway));
+      mistake.message = fmt("{} is the key, but is missing in {}.", fields, counted(rows, "row"));
+      mistake.hint = "Name a column that every row has, or leave the key out.";
+      break;
+    case Expectation::Kind::points_somewhere:
+      rows = TRY(gateway::count_orphans(model.join(first.id), gateway));
+      mistake.message = fmt("In {}, {} matches no {}.", counted(rows, "row"), fields, model.join(first.id).to);
+      mistake.hint = "Such rows are kept, under a blank label.";
+      mistake.is_warning = true;
+      break;
+  }
+  return rows == 0 ? std::nullopt : std::optional(mistake);
+}
+
+struct Declared {
+  std::shared_ptr<catalog::Model> model;  // null if the file's own mistakes stopped the load
+  std::shared_ptr<const backend::Backend> backend;
+  ModelReport report;
+};
+
+Result<Declared> declare(const SessionOptions& options, const fs::path& path, bool is_thorough) {
+  if (!fs::is_regular_file(path))
+    return fail(ErrorCode::bad_input, fmt("There is no model file at {}.", path.string()));
+  const ModelFile file = ModelFile::read(path);
+  if (modelfile::has_errors(file.mistakes())) return Declared{.report = {file.mistakes()}};
+  const ingest::Source source = TRY(load(options, &file));
+  modelfile::Applied applied = modelfile::apply(file, *source.model, *source.backend);
+  Declared declared{
+      std::make_shared<catalog::Model>(std::move(applied.model)), source.backend, {std::move(applied.mistakes)}};
+  if (modelfile::has_errors(declared.report.mistakes)) return declared;
+
+  catalog::Model& model = *declared.model;
+  for (catalog::Field& field : model.fields) {
+    for (Value* edge : {&field.min, &field.max}) {
+      if (auto* moment = std::get_if<Timestamp>(edge)) *moment = model.calendar.to_local(*moment);
+    }
+  }
+  const gateway::Gateway gateway(source.backend, declared.model, {}, options.time_limit);
+  for (const Expectation& expected : applied.expectations) {
+    if (!is_thorough && expected.kind == Expectation::Kind::points_somewhere) continue;
+    if (auto mistake = TRY(test(expected, gateway))) declared.report.mistakes.push_back(std::move(*mistake));
+    declared.report.keys_and_joins += expected.kind != Expectation::Kind::unique ? 1 : 0;
+  }
+  declared.report.metrics = model.metrics.size();
+  std::ranges::stable_sort(declared.report.mistakes, {},
+                           [](const Mistake& mistake) { return std::tie(mistake.file, mistake.line); });
+  return declared;
+}
+
+Result<ingest::Source> surveyed(catalog::Model view, const std::shared_ptr<const backend::Backend>& backend,
+                                const SessionOptions& options) {
+  const auto model = std::make_shared<catalog::Model>(std::move(view));
+  const auto done = gateway::survey(*model, gateway::Gateway(backend, model, {}, options.time_limit));
+  // The database's own words may quote a row.
+  if (!done)
+    return fail(ErrorCode::bad_input, fmt("The model's derived fields cannot be computed on this data ({}).",
+                                          done.error().message.substr(0, done.error().message.find(':'))));
+  return ingest::Source{model, backend};
+}
+
+}  // namespace
+
+fs::path model_file_of(const SessionOptions& options) {
+  if (!options.model_file.empty()) return options.model_file;
+  if (is_yaml(options.source)) return options.source;
+  std::error_code ignored;
+  for (const char* name : {"crossfoot.yaml", "crossfoot.yml"}) {
+    if (fs::exists(fs::symlink_status(options.source / name, ignored))) return options.source / name;
+  }
+  return {};
+}
+
+Result<SessionOptions> with_source(SessionOptions options) {
+  if (options.source.empty()) options.source = options.model_file;
+  if (!options.source.empty()) return options;
+  options.today = options.today.value_or(Date::local_today());
+  options.source = TRY(demo::ensure_demo(options.folders.cache, *options.today));
+  return options;
+}
+
+Result<ingest::Source> open_source(const SessionOptions& options) {
+  const fs::path path = model_file_of(options);
+  if (path.empty() && !options.role.empty())
+    return fail(ErrorCode::bad_call, "This source has no model file, so it has no roles.");
+  if (path.empty()) return load(options, nullptr);
+  Declared declared = TRY(declare(options, path, false));
+  std::erase_if(declared.report.mistakes, [](const Mistake& mistake) { return mistake.is_warning; });
+  if (const auto& mistakes = declared.report.mistakes; !mistakes.empty()) {
+    return fail(ErrorCode::bad_input,
+                fmt("{}{}", modelfile::to_text(mistakes.front()),
+                    mistakes.size() > 1 ? fmt(" `crossfoot check` lists all {} mistakes.", mistakes.size()) : ""));
+  }
+  if (options.role.empty()) return surveyed(std::move(*declared.model), declared.backend, options);
+  const auto& roles = declared.model->roles;
+  const auto role = std::ranges::find(roles, options.role, &catalog::AccessRole::name);
+  if (role == roles.end()) {
+    const Strings names(std::from_range, roles | std::views::transform(&catalog::AccessRole::name));
+    return fail(ErrorCode::bad_call,
+                fmt("The model has no role \"{}\". It has {}.", options.role, names.empty() ? "none" : listed(names)),
+                options.role, names);
+  }
+  return surveyed(catalog::as_seen_by(*declared.model, *role), declared.backend, options);
+}
+
+Result<ModelReport> check_model(const SessionOptions& options) {
+  const fs::path path = model_file_of(options);
+  if (path.empty())
+    return fail(ErrorCode::bad_input,
+                fmt("{} has no crossfoot.yaml. `crossfoot init` writes one.", options.source.string()));
+  const Declared declared = TRY(declare(options, path, true));
+  if (!modelfile::has_errors(declared.report.mistakes)) TRY(surveyed(*declared.model, declared.backend, options));
+  return declared.report;
+}
+
+Result<std::string> starter_model(const SessionOptions& options, std::string_view source) {
+  return modelfile::starter_text(*TRY(load(options, nullptr)).model, source);
+}
+
+}  // namespace crossfoot::workflow

@@ -1,0 +1,33 @@
+// A source made ready for one caller: its data loaded, its model file applied and tested, and the caller's view taken.
+#pragma once
+
+#include <filesystem>
+#include <vector>
+
+#include "ingest/load.h"
+#include "modelfile/mistake.h"
+#include "workflow/session.h"
+
+namespace crossfoot::workflow {
+
+// The model file that the options lead to; empty if there is none. The source must be given.
+std::filesystem::path model_file_of(const SessionOptions& options);
+
+// With the demo as the source, if none is given.
+Result<SessionOptions> with_source(SessionOptions options);
+
+// An error lists the model file's mistakes.
+Result<ingest::Source> open_source(const SessionOptions& options);
+
+struct ModelReport {
+  std::vector<modelfile::Mistake> mistakes;
+  std::size_t metrics = 0;
+  std::size_t keys_and_joins = 0;  // that were tested against the data
+};
+// Goes on to what would not stop an answer: warnings, such as of rows that point nowhere.
+Result<ModelReport> check_model(const SessionOptions& options);
+
+// The starter file for a source, whatever model file it has. `source` is written into it unless empty.
+Result<std::string> starter_model(const SessionOptions& options, std::string_view source);
+
+}  // namespace crossfoot::workflow
