@@ -6,6 +6,7 @@
 #include "plan/normal_form.h"
 #include "plan/plan_json.h"
 #include "support/engine.h"
+#include "support/random_plan.h"
 #include "support/reference.h"
 
 namespace crossfoot::test {
@@ -19,12 +20,12 @@ int for_random_plans(int worlds,
   int checked = 0;
   for (int seed = 1; seed <= worlds; ++seed) {
     Dice dice(seed);
-    const World world(dice);
+    const World world(dice, Algebra::basic);
     const Engine engine(world.files());
     // By chance, too few rows may point anywhere for a join to be inferred.
     if (engine.source.model->joins.size() != 7) continue;
     for (int count = 0; count < plans_per_world && !testing::Test::HasFailure(); ++count) {
-      const auto plan = engine.approve(random_plan(dice, world));
+      const auto plan = engine.approve(random_plan(dice, world, Algebra::basic));
       if (!plan) continue;
       SCOPED_TRACE(fmt("seed {}, plan {}: {}", seed, count,
                        language::word_plan(plan->plan(), plan->model(), language::Style::exact)));
@@ -79,11 +80,11 @@ TEST(RandomPlans, SurviveJsonAndAreTheirOwnNormalForm) {
 
 TEST(RandomPlans, TheNormalFormOfAFilterKeepsItsMeaning) {
   Dice dice(1);
-  const World world(dice);
+  const World world(dice, Algebra::basic);
   const Engine engine(world.files());
   int changed = 0;
   for (int count = 0; count < effort(1500); ++count) {
-    plan::Plan written = random_plan(dice, world);
+    plan::Plan written = random_plan(dice, world, Algebra::basic);
     written.calls[0] = {.measures = written.calls[0].measures, .where = written.calls[0].where};
     const auto normal = engine.approve(written);
     if (!normal) continue;
