@@ -21,6 +21,7 @@ const std::map<std::string, Names> allowed = {{"core", {}},
                                               {"ingest", {"catalog", "backend"}},
                                               {"gateway", {"plan", "backend"}},
                                               {"store", {}},
+                                              {"importer", {}},
                                               {"workflow", {"language", "answer", "ingest", "gateway", "store"}},
                                               {"tools", {"workflow"}},
                                               {"cli", {"tools"}}};
