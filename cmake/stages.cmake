@@ -7,9 +7,9 @@ function(import_library name header)
     IMPORTED_LOCATION ${${name}_LIBRARY} INTERFACE_INCLUDE_DIRECTORIES ${${name}_INCLUDE})
 endfunction()
 
-# Makes a stage's *.words files available to it as `#include "NAME.words.inc"`, a string literal.
-function(embed_word_lists stage)
-  file(GLOB lists CONFIGURE_DEPENDS ${stage}/*.words)
+# Makes a stage's *.words, *.sql and *.yaml files available to it as `#include "FILE.inc"`, a string literal.
+function(embed_texts stage)
+  file(GLOB lists CONFIGURE_DEPENDS ${stage}/*.words ${stage}/*.sql ${stage}/*.yaml)
   foreach(list IN LISTS lists)
     cmake_path(GET list FILENAME name)
     file(READ ${list} words)
@@ -40,7 +40,7 @@ function(add_stage stage)
     target_link_libraries(${stage} PUBLIC core)
     use_core_headers(${stage})
   endif()
-  embed_word_lists(${stage})
+  embed_texts(${stage})
   set_property(GLOBAL APPEND_STRING PROPERTY LINK_GRAPH
     "${stage} $<JOIN:$<TARGET_PROPERTY:${stage},LINK_LIBRARIES>, >\n")
 endfunction()
