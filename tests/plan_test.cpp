@@ -61,21 +61,8 @@ TEST(Validator, RefusesWhatWouldGiveAWrongNumber) {
       "malformed_plan");
 }
 
-TEST(Validator, RefusesOperatorsThatHaveNoCompilerRatherThanIgnoringThem) {
-  const std::vector<Call> calls = {
-      {.measures = {{Windowed{WindowKind::share, fare}}}},
-      {.measures = {{Shifted{fare}}}},
-      {.measures = {{Nested{Function::mean, fare, {{{"trips.port"}}}}}}},
-      {.shape = Shape::breakdown, .measures = {fare}, .breakdowns = {{{"trips.fare"}, ByBin{whole(5)}}}},
-      {.measures = {fare}, .where = {CompareToCall{{"trips.fare"}, Comparator::greater, "q0"}}},
-      {.measures = {fare}, .where = {InCall{{"trips.port"}, "q0"}}},
-      {.shape = Shape::drivers, .measures = {fare}}};
-  for (const Call& call : calls) {
-    EXPECT_EQ(verdict(call), "unsupported");
-    EXPECT_TRUE(must(from_json(to_json(Plan{{call}}))) == Plan{{call}});
-  }
-  EXPECT_EQ(engine().approve({{{.measures = {fare}}}, {}, {.freshness_seconds = 5}}).error().code,
-            ErrorCode::unsupported);
+TEST(Validator, RefusesShapesThatHaveNoCompilerRatherThanIgnoringThem) {
+  for (const Shape shape : {Shape::test, Shape::drivers}) EXPECT_EQ(verdict({.shape = shape, .measures = {fare}}), "unsupported");
 }
 
 TEST(PlanJson, IsClosed) {

@@ -14,22 +14,28 @@ namespace {
 
 constexpr int plans_per_world = 150;
 
-// Gives how many plans were checked. Stops at the first failure.
-int for_random_plans(int worlds,
-                     const std::function<void(const Engine&, const World&, const plan::ApprovedPlan&)>& check) {
+using Check = std::function<void(const Engine&, const World&, const plan::ApprovedPlan&)>;
+
+// Gives how many plans were checked. Stops at the first failure. With `as_role`, the world is what a role sees of it.
+int for_random_plans(int worlds, Algebra algebra, const Check& check, bool as_role = false, plan::Plan* written = nullptr) {
   int checked = 0;
-  for (int seed = 1; seed <= worlds; ++seed) {
+  for (int seed = 1; seed <= worlds && !testing::Test::HasFailure(); ++seed) {
     Dice dice(seed);
-    const World world(dice, Algebra::basic);
-    const Engine engine(world.files());
+    const World world(dice, algebra);
+    Files files = world.files();
+    if (algebra == Algebra::whole) files["crossfoot.yaml"] = world.model_text();
+    const std::string role = as_role ? World::roles()[seed % World::roles().size()] : "";
+    const Engine engine(files, {}, role);
     // By chance, too few rows may point anywhere for a join to be inferred.
-    if (engine.source.model->joins.size() != 7) continue;
+    if (algebra == Algebra::basic && engine.source.model->joins.size() != 7) continue;
+    const World seen = as_role ? world.as_seen_by(role) : world;
     for (int count = 0; count < plans_per_world && !testing::Test::HasFailure(); ++count) {
-      const auto plan = engine.approve(random_plan(dice, world, Algebra::basic));
+      const plan::Plan drawn = random_plan(dice, world, algebra);
+ if (written != nullptr) *written = drawn;
+ const auto plan = engine.approve(drawn);
       if (!plan) continue;
-      SCOPED_TRACE(fmt("seed {}, plan {}: {}", seed, count,
-                       language::word_plan(plan->plan(), plan->model(), language::Style::exact)));
-      check(engine, world, *plan);
+      SCOPED_TRACE(fmt("seed {}, plan {}: {}", seed, count, language::word_plan(plan->plan(), plan->model(), language::Style::exact)));
+      check(engine, seen, *plan);
       ++checked;
     }
   }
@@ -42,11 +48,9 @@ bool same_cell(const Value& a, const Value& b) {
              : a == b;
 }
 
-TEST(RandomPlans, SqlGivesTheReferenceRowsAndTheGatesPassThem) {
-  int with_rows = 0;
-  const int checked =
-      for_random_plans(effort(30), [&](const Engine& engine, const World& world, const plan::ApprovedPlan& plan) {
-        const answer::Findings findings = must(answer::gather(plan, engine.gateway, {}));
+// Gives the number of rows.
+std::size_t expect_reference_rows(const Engine& engine, const World& world, const plan::ApprovedPlan& plan) {
+const answer::Findings findings = must(answer::gather(plan, engine.gateway, {}));
         Table rows;
         for (const plan::Group& group : findings.evidence.groups)
           rows.emplace_back(group.labels).append_range(group.figures);
@@ -58,20 +62,41 @@ TEST(RandomPlans, SqlGivesTheReferenceRowsAndTheGatesPassThem) {
                                        [](const Row& a, const Row& b) { return std::ranges::equal(a, b, same_cell); }))
             << "got      " << flat(rows) << "\nexpected " << flat(expected) << "\n"
             << findings.evidence.queries.front().sql;
-        with_rows += rows.size() > 1 ? 1 : 0;
+        
 
         const answer::FilterWords words = [&](const plan::Condition& filter) {
-          return language::word_filter(plan.call(), filter, plan.model());
+          return language::word_filter(plan.plan(), filter, plan.model());
         };
         const auto published = answer::publish(answer::compose(plan, findings, words, today), plan, findings, words);
         EXPECT_TRUE(published) << published.error().message;
-      });
-  EXPECT_GE(checked, effort(3000));
-  EXPECT_GE(with_rows, effort(1500));
+      return rows.size();
+}
+
+TEST(RandomPlans, SqlGivesTheReferenceRowsAndTheGatesPassThem) {
+  int with_rows = 0;
+  const int checked = for_random_plans(effort(10), Algebra::basic, [&](const Engine& engine, const World& world, const plan::ApprovedPlan& plan) {
+    with_rows += expect_reference_rows(engine, world, plan) > 1 ? 1 : 0;
+  });
+  EXPECT_GE(checked, effort(1000));
+  EXPECT_GE(with_rows, effort(500));
+}
+
+TEST(RandomPlans, SoDoesEveryOperatorAndKindOfMetric) {
+  std::map<std::string, int> uses;
+ plan::Plan written;
+  const int checked = for_random_plans(effort(25), Algebra::whole, [&](const Engine& engine, const World& world, const plan::ApprovedPlan& plan) {
+    if (expect_reference_rows(engine, world, plan) == 0) return;
+    for (const std::string& name : operators_in(written)) ++uses[name]; }, false, &written);
+  EXPECT_GE(checked, effort(2500));
+  for (const std::string& name : all_operators()) EXPECT_GE(uses[name], effort(1000) / 200) << name;
+}
+
+TEST(RandomPlans, ForARoleGiveTheReferenceRowsOfWhatItMaySee) {
+  EXPECT_GE(for_random_plans(effort(6), Algebra::whole, expect_reference_rows, true), effort(250));
 }
 
 TEST(RandomPlans, SurviveJsonAndAreTheirOwnNormalForm) {
-  const int checked = for_random_plans(effort(8), [](const Engine&, const World&, const plan::ApprovedPlan& plan) {
+  const int checked = for_random_plans(effort(8), Algebra::whole, [](const Engine&, const World&, const plan::ApprovedPlan& plan) {
     EXPECT_TRUE(must(plan::from_json(must(parse_json(json_text(plan::to_json(plan.plan())))))) == plan.plan());
     EXPECT_TRUE(plan::normal_form(plan.plan(), plan.model()) == plan.plan());
   });
@@ -96,7 +121,7 @@ TEST(RandomPlans, TheNormalFormOfAFilterKeepsItsMeaning) {
 }
 
 TEST(RandomPlans, HaveAReadingThatResolvesToThem) {
-  const int checked = for_random_plans(effort(8), [](const Engine& engine, const World&,
+  const int checked = for_random_plans(effort(8), Algebra::basic, [](const Engine& engine, const World&,
                                                      const plan::ApprovedPlan& plan) {
     const auto reading = engine.interpreter.reading(plan.plan());
     ASSERT_TRUE(reading) << engine.interpreter

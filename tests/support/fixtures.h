@@ -15,6 +15,7 @@ namespace fs = std::filesystem;
 
 const fs::path sample_folder = fs::path(SOURCE_FOLDER) / "examples/roastery";
 const Date today = Date::of(2026, 6, 15).value();
+const Timestamp now{today.days * micros_per_day};
 
 // `usual`, or CROSSFOOT_TEST_EFFORT percent of it.
 int effort(int usual);
