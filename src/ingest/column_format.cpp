@@ -86,7 +86,7 @@ void decide_number(const ColumnTally& tally, std::string_view heading, std::opti
 
 void decide_date(const ColumnTally& tally, std::string_view heading, std::optional<Convention> order,
                  ColumnFormat& format) {
-  format.type = tally.has_clock ? Type::timestamp : Type::date;
+  format.type = tally.has_clock || (tally.has_offset && format.offsets_to_utc) ? Type::timestamp : Type::date;
   format.convention = order.value_or(Convention{});
   format.misfits = tally.not_dates;
   const auto words = [](Convention which) { return which == Convention{} ? "month first" : "day first"; };
@@ -98,7 +98,11 @@ void decide_date(const ColumnTally& tally, std::string_view heading, std::option
   } else if (tally.date_order.two_way.count + tally.date_order.only[0] + tally.date_order.only[1] > 0) {
     format.changes.push_back(fmt("dates are read {}", words(*order)));
   }
-  if (tally.has_offset) format.changes.emplace_back("times are taken as written, without their offset from UTC");
+  format.notes_offsets = tally.has_offset;
+  if (tally.has_offset) {
+    format.changes.emplace_back(format.offsets_to_utc ? "times with an offset are converted to UTC"
+                                                      : "times are taken as written, without their offset from UTC");
+  }
 }
 
 bool decide_date_code(const ColumnTally& tally, ColumnFormat& format) {
@@ -147,8 +151,8 @@ Neighbours neighbours_of(const std::vector<ColumnTally>& tallies, bool may_use_d
 }
 
 ColumnFormat decide_format(const ColumnTally& tally, std::string_view heading, const Neighbours& neighbours,
-                           std::optional<Convention> chosen) {
-  ColumnFormat format{.needs_trim = tally.padded > 0};
+                           bool offsets_to_utc, std::optional<Convention> chosen) {
+  ColumnFormat format{.needs_trim = tally.padded > 0, .offsets_to_utc = offsets_to_utc};
   const Name name(heading);
   const std::int64_t not_numbers = tally.not_numbers.count - tally.sheet_errors;
   const bool holds_codes =
@@ -185,8 +189,11 @@ ConvertedCell convert_cell(std::string_view cell, const ColumnFormat& format) {
             number ? decode_date(*format.date_code, number->readings.under({}).to_double()) : std::nullopt)
       return convert_moment(*moment, format, false);
   } else if (format.type == Type::date || format.type == Type::timestamp) {
-    if (const auto date = read_date(cell))
-      return convert_moment(date->readings.under(format.convention), format, !date->readings.fits(format.convention));
+    if (const auto date = read_date(cell)) {
+      const std::int64_t ahead = format.offsets_to_utc ? date->offset : 0;
+      return convert_moment({date->readings.under(format.convention).micros - ahead}, format,
+                            !date->readings.fits(format.convention) || (ahead != 0 && !format.notes_offsets));
+    }
   } else if (const auto number = read_number(cell)) {
     return convert_number(*number, format);
   }

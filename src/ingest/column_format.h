@@ -21,6 +21,8 @@ struct ColumnFormat {
   bool mixed_currencies = false;
   bool allows_codes = false;  // "007" is 7 here
   bool needs_trim = false;
+  bool offsets_to_utc = false;
+  bool notes_offsets = false;  // in its changes
   Examples misfits;
   Strings changes;
 };
@@ -35,7 +37,7 @@ Neighbours neighbours_of(const std::vector<ColumnTally>& tallies, bool may_use_d
 
 // `chosen` is the user's answer to the choice that an earlier call left open.
 ColumnFormat decide_format(const ColumnTally& tally, std::string_view heading, const Neighbours& neighbours,
-                           std::optional<Convention> chosen = {});
+                           bool offsets_to_utc, std::optional<Convention> chosen = {});
 
 struct ConvertedCell {
   Value value;

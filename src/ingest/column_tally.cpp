@@ -69,7 +69,7 @@ void ColumnTally::add(std::string_view cell, Place place) {
   if (const auto date = read_date(cell)) {
     date_order.add(date->readings, place, cell);
     has_clock |= date->readings.under({}).micros % micros_per_day != 0;
-    has_offset |= date->has_offset;
+    has_offset |= date->offset != 0;
     if (date->whole_month) add_month(date->readings.under({}).date().civil(), cell);
     return;
   }

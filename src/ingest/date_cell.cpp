@@ -78,7 +78,7 @@ std::optional<DateParts> read_parts(Cursor& cursor) {
 }
 
 // Microseconds into the day.
-std::optional<std::int64_t> read_clock(Cursor& cursor, bool& has_offset) {
+std::optional<std::int64_t> read_clock(Cursor& cursor, std::int64_t& offset) {
   if (cursor.done()) return 0;
   cursor.take('T');
   Digits hour = cursor.digits();
@@ -88,9 +88,12 @@ std::optional<std::int64_t> read_clock(Cursor& cursor, bool& has_offset) {
   const Digits fraction = cursor.take('.') || cursor.take(',') ? cursor.digits() : Digits{};
   if (minute.count != 2 || hour.value > 23 || minute.value > 59 || second.value > 59) return std::nullopt;
   while (cursor.skip(" \u202f"), !cursor.done()) {
-    if (cursor.take('+') || cursor.take('-')) {
-      const int hours = cursor.digits().value;
-      has_offset = hours + (cursor.take(':') ? cursor.digits().value : 0) != 0;
+    if (const bool is_behind = cursor.take('-'); is_behind || cursor.take('+')) {
+      const Digits first = cursor.digits();  // "02" or "0200"
+      const std::int64_t hours = first.count > 2 ? first.value / 100 : first.value;
+      const std::int64_t minutes = cursor.take(':') ? cursor.digits().value : first.count > 2 ? first.value % 100 : 0;
+      if (hours > 23 || minutes > 59) return std::nullopt;
+      offset = (is_behind ? -60 : 60) * (hours * 60 + minutes) * micros_per_second;
       continue;
     }
     const std::string word = lowercase(cursor.word());
@@ -144,7 +147,7 @@ std::optional<DateCell> read_date(std::string_view cell) {
   if (!parts) return std::nullopt;
   parts->dashed = cell[3] == '-' || cell.contains('\'');
   DateCell date{.whole_month = parts->count + (parts->month ? 1 : 0) == 2};
-  const auto clock = read_clock(cursor, date.has_offset);
+  const auto clock = read_clock(cursor, date.offset);
   const auto days = dates_of(*parts);
   if (!clock || (!days[0] && !days[1])) return std::nullopt;
   for (std::size_t i = 0; i < days.size(); ++i) {

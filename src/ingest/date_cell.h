@@ -1,6 +1,7 @@
 // Dates as people write them: "2025-03-04", "3/4/25 2:15 PM", "04.03.2025", "Mar 4, 2025", "4-Mar-25", "March 2025".
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string_view>
 
@@ -11,7 +12,7 @@ namespace crossfoot::ingest {
 
 struct DateCell {
   Readings<Timestamp> readings;  // the clock time as written; a month is its first day
-  bool has_offset = false;       // from UTC, other than zero
+  std::int64_t offset = 0;       // ahead of UTC, in microseconds
   bool whole_month = false;
 };
 

@@ -89,8 +89,12 @@ Result<Source> load(const fs::path& source, const LoadOptions& options) {
   const auto scratch = TRY(ScratchFolder::inside(options.scratch));
   backend::Workbench bench = TRY(backend::Workbench::open(scratch->path() / "spill", options.memory_limit));
   const auto model = std::make_shared<catalog::Model>();
-  Workspace workspace{bench, scratch->path(), options.settings, *model,
-                      options.progress ? options.progress : [](std::string_view, double) {}};
+  Workspace workspace{bench,
+                      scratch->path(),
+                      options.settings,
+                      *model,
+                      options.progress ? options.progress : [](std::string_view, double) {},
+                      options.offsets_to_utc};
 
   const std::vector<RawTable> tables = TRY(read_files(source, workspace));
   std::vector<Draft> drafts = TRY(build_tables(tables, workspace));

@@ -16,6 +16,7 @@ struct LoadOptions {
   catalog::Settings settings;
   std::string memory_limit;                                              // such as "4GB"; empty for DuckDB's default
   std::function<void(std::string_view task, double fraction)> progress;  // may be called from another thread
+  bool offsets_to_utc = false;  // "10:00+02:00" is 08:00, rather than 10:00 as written
 };
 
 struct Source {

@@ -66,6 +66,7 @@ struct Workspace {
   catalog::Settings settings;
   catalog::Model& model;
   std::function<void(std::string_view task, double fraction)> progress;
+  bool offsets_to_utc = false;
   int names = 0;
 
   std::string fresh_name() { return fmt("_staged_{}", ++names); }

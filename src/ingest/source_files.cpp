@@ -83,7 +83,7 @@ Result<std::vector<SourceFile>> find_source_files(const fs::path& source, String
   std::vector<SourceFile> files;
   for (const fs::path& path : paths) {
     const std::string name = path.filename().string();
-    if (name.starts_with('.') || name.starts_with("~$")) continue;
+    if (name.starts_with('.') || name.starts_with("~$") || is_one_of(extension_of(path), {".yaml", ".yml"})) continue;
     if (!fs::is_regular_file(path, error) || !(may_hold_data(path) || (takes_text && extension_of(path) == ".txt"))) {
       skipped.push_back(fmt("{} is {}.", name, fs::is_directory(path, error) ? "a folder" : "not a data file"));
       continue;

@@ -61,11 +61,12 @@ class Conversion {
     const Neighbours neighbours = neighbours_of(survey_.tallies, raw_.may_use_decimal_comma);
     for (const auto& [column, tally] : std::views::zip(raw_.columns, survey_.tallies)) {
       Field& field = draft_.add_field(column.heading, Type::text);
-      ColumnFormat format = decide_format(tally, column.heading, neighbours);
+      ColumnFormat format = decide_format(tally, column.heading, neighbours, workspace_.offsets_to_utc);
       if (const auto choice = format.open ? TRY(workspace_.chosen(field.id, *format.open)) : std::nullopt) {
         draft_.entity.caveats.push_back(
             fmt("{}: {}, as you chose", field.name, format.open->alternatives[*choice].value));
-        format = decide_format(tally, column.heading, neighbours, static_cast<Convention>(*choice));
+        format = decide_format(tally, column.heading, neighbours, workspace_.offsets_to_utc,
+                               static_cast<Convention>(*choice));
         took_choice_ = true;
       }
       field.type = column.stored.value_or(format.type);
