@@ -20,11 +20,12 @@ const std::map<std::string, Names> allowed = {{"core", {}},
                                               {"backend", {"sql"}},
                                               {"ingest", {"catalog", "backend"}},
                                               {"demo", {"backend"}},
+                                              {"modelfile", {"catalog", "sql"}},
                                               {"gateway", {"plan", "backend"}},
                                               {"store", {}},
                                               {"importer", {}},
-                                              {"workflow", {"language", "answer", "ingest", "gateway", "store"}},
-                                              {"tools", {"workflow"}},
+                                              {"workflow", {"language", "answer", "ingest", "modelfile", "demo", "gateway", "store"}},
+                                              {"tools", {"workflow", "importer"}},
                                               {"cli", {"tools"}}};
 
 std::map<std::string, Names> linked() {
