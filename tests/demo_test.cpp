@@ -26,7 +26,8 @@ Files contents(const fs::path& folder) {
 class DemoOn : public testing::TestWithParam<const char*> {
  protected:
   DemoOn() {
-    for (const fs::path file : fs::directory_iterator(demo_of(Date::parse_iso(GetParam()).value()))) {
+    for (const fs::directory_entry& entry : fs::directory_iterator(demo_of(Date::parse_iso(GetParam()).value()))) {
+      const fs::path& file = entry.path();
       if (file.extension() == ".parquet")
         run(fmt("CREATE VIEW {} AS FROM {}", file.stem().string(), backend::quoted_text(file.string())));
     }
