@@ -114,7 +114,7 @@ Result<fs::path> ensure_demo(const fs::path& cache, Date today) {
   fs::create_directories(parent, error);
   const Lock lock = TRY(wait_for_turn(parent));
 
-  const fs::path folder = parent / folder_name(today);
+  fs::path folder = parent / folder_name(today);
   if (is_complete(folder)) {
     fs::last_write_time(folder, fs::file_time_type::clock::now(), error);
     return folder;

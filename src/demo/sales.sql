@@ -12,8 +12,8 @@ CREATE MACRO weekday_level(day) AS if(isodow(day) >= 6, 1.2, 0.92);
 
 -- The season runs in straight lines from one 15th to the next, so that no first of the month looks like an event.
 CREATE TABLE days AS
-SELECT day, expected,
-  round((expected + sqrt(expected) * normal(day - first_day(), 'orders')) * if(is_spike(day), 4, 1))::BIGINT AS orders
+SELECT day, expected, expected * if(is_spike(day), 4, 1) AS demand,
+  round(demand + sqrt(demand) * normal(day - first_day(), 'orders'))::BIGINT AS orders
 FROM (
   SELECT first_day() + n::INTEGER AS day, day - 14 AS shifted, (day(shifted) - 1) / day(last_day(shifted)) AS along,
     200 * pow(1.2, (day - final_day()) / 365.25) * weekday_level(day) *
