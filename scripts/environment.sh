@@ -7,6 +7,9 @@ cache=${CROSSFOOT_DEV_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/crossfoot-dev}
 duckdb_header_package=duckdb@1.4.4
 duckdb_header_sha256=cbe6a827284375c5a646b8f27dbd3a00808ce8738b5bbb49c190cb1e08540281
 
+# The tests' outside judge of JSON Schemas.
+ajv_packages=(ajv@8.21.0 ajv-cli@5.0.0 ajv-formats@3.0.1)
+
 fail() {
   printf '%s\n' "$@" >&2
   exit 2
@@ -55,6 +58,22 @@ install_duckdb_header() {
   [[ $(sha256 <"$scratch/duckdb.h") == "$duckdb_header_sha256" ]] || fail "duckdb.h does not match its checksum."
   mv "$scratch/duckdb.h" "$header"
   rm -rf "$scratch"
+}
+
+ajv_prefix() {
+  echo "$cache/ajv-$(sha256 <<<"${ajv_packages[*]}" | cut -c 1-12)"
+}
+
+install_ajv() {
+  local prefix
+  prefix=$(ajv_prefix)
+  [[ -e $prefix/.complete ]] && return
+  echo "Setting up Ajv in $prefix (once)" >&2
+  rm -rf "$prefix"
+  mkdir -p "$prefix"
+  npm install --silent --prefix "$prefix" --ignore-scripts --no-audit --no-fund "${ajv_packages[@]}" >&2 </dev/null ||
+    fail "Could not install ${ajv_packages[*]} with npm."
+  touch "$prefix/.complete"
 }
 
 enter_build_environment() {

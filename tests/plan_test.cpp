@@ -84,15 +84,34 @@ TEST(PlanJson, IsClosed) {
   const auto complaint = [&](const char* patch) {
     return from_json(good.patch(Json::array({Json::parse(patch)}))).error();
   };
-  EXPECT_EQ(complaint(R"({"op": "add", "path": "/calls/0/sql", "value": "SELECT 1"})").subject, "/calls/0");
-  EXPECT_EQ(complaint(R"({"op": "remove", "path": "/measures/0/entity"})").message, "/measures/0 lacks \"entity\".");
-  EXPECT_TRUE(std::ranges::contains(
-      complaint(R"({"op": "replace", "path": "/measures/0/function", "value": "sum x"})").allowed, "median"));
-  EXPECT_EQ(complaint(R"({"op": "replace", "path": "/limits/rows", "value": -1})").subject, "/limits/rows");
-  EXPECT_EQ(complaint(R"({"op": "replace", "path": "/conditions/3/part", "value": "c4"})").subject,
-            "/conditions/3/part");
-  EXPECT_HAS(complaint(R"({"op": "remove", "path": "/calls/0/where"})").message, "never used");
-  EXPECT_EQ(complaint(R"({"op": "replace", "path": "/version", "value": 2})").subject, "/version");
+  const auto fault = [&](const char* patch) {
+    const Error error = complaint(patch);
+    EXPECT_EQ(error.subject, "");
+    return fmt("{} {} [{}]", name_of(error.code), error.pointer, join(error.allowed, " "));
+  };
+  EXPECT_EQ(fault(R"({"op": "add", "path": "/measures/0/field/a~1b~0", "value": "SELECT 1"})"),
+            "malformed_plan /measures/0/field/a~1b~0 [id via]");
+  EXPECT_EQ(complaint(R"({"op": "remove", "path": "/measures/0/entity"})").message, "/measures/0/entity is missing.");
+  EXPECT_EQ(fault(R"({"op": "remove", "path": "/limits/cost"})"), "malformed_plan /limits/cost [small medium large]");
+  EXPECT_EQ(fault(R"({"op": "move", "from": "/limits/cost", "path": "/limits/price"})"),
+            "malformed_plan /limits/price [rows series freshness_seconds precision cost]");
+  EXPECT_EQ(fault(R"({"op": "move", "from": "/calls/0/breakdowns/0/kind", "path": "/calls/0/breakdowns/0/by"})"),
+            "malformed_plan /calls/0/breakdowns/0/by [kind pseudonymous grain fiscal part width field]");
+  EXPECT_EQ(fault(R"({"op": "replace", "path": "/limits/precision", "value": 2})"),
+            "malformed_plan /limits/precision [exact approximate]");
+  EXPECT_EQ(fault(R"({"op": "replace", "path": "/limits/rows", "value": -1})"), "malformed_plan /limits/rows []");
+  EXPECT_EQ(fault(R"({"op": "replace", "path": "/version", "value": 2})"), "malformed_plan /version [1]");
+  EXPECT_EQ(fault(R"({"op": "replace", "path": "/conditions/3/part", "value": "c4"})"),
+            "broken_link /conditions/3/part [c3]");
+  EXPECT_EQ(fault(R"({"op": "replace", "path": "/calls/0/where", "value": "m1"})"), "broken_link /calls/0/where [c4]");
+  EXPECT_EQ(fault(R"({"op": "replace", "path": "/conditions/1/id", "value": "c1"})"),
+            "broken_link /conditions/1/id [c2]");
+  EXPECT_EQ(fault(R"({"op": "remove", "path": "/calls/0/where"})"), "broken_link /conditions/3 []");
+  EXPECT_EQ(fault(R"({"op": "add", "path": "/conditions/-", "value": {"id": "x", "kind": "not", "part": "x"}})"),
+            "broken_link /conditions/4 []");
+  // A node that nothing uses must still have the right form.
+  EXPECT_EQ(fault(R"({"op": "add", "path": "/conditions/-", "value": {"id": "c1", "kind": "not"}})"),
+            "malformed_plan /conditions/4/part []");
 }
 
 }  // namespace

@@ -34,10 +34,10 @@ class Encoder {
   static Json encode(std::int64_t number) { return number; }
   static Json encode(const std::string& text) { return text; }
   static Json encode(Date date) { return date.iso(); }
-  // Numbers are written as text, so that no JSON reader rounds them.
-  static Json encode(const Value& value) {
-    const char* type = as_double(value) ? "number" : std::holds_alternative<bool>(value) ? "boolean" : "text";
-    return {{"type", type}, {"value", to_text(value)}};
+  Json encode(const Value& value) {
+    using enum WrittenLiteral::Type;
+    const auto type = as_double(value) ? number : std::holds_alternative<bool>(value) ? boolean : text;
+    return encode(WrittenLiteral{type, to_text(value)});
   }
   template <class T>
   Json encode(const std::optional<T>& present) {

@@ -1,5 +1,5 @@
-// The one table of JSON keys. `members(io, node)` calls io(key, member) for each; the encoder and decoder share it.
-// Structured bindings make a member that is added to a plan type and not listed here a compile error.
+// The one table of JSON keys. `members(io, node)` calls io(key, member) for each; the encoder, decoder and schema
+// share it. Structured bindings make a member that is added to a plan type and not listed here a compile error.
 #pragma once
 
 #include <concepts>
@@ -23,6 +23,17 @@ constexpr auto kind_names(const decltype(Breakdown::by)& /*tag*/) {
   return std::to_array<std::string_view>({"value", "grain", "part", "bin"});
 }
 
+// A Value as it is written. Numbers are text too, so that no JSON reader rounds them.
+struct WrittenLiteral {
+  enum class Type { text, number, boolean };
+  Type type = Type::text;
+  std::string value;
+};
+constexpr auto enum_names(WrittenLiteral::Type /*tag*/) {
+  return std::to_array<std::string_view>({"text", "number", "boolean"});
+}
+constexpr auto boolean_words = std::to_array<std::string_view>({"false", "true"});
+
 // io.optional(key, member) is for a member that is left out when it has its default value.
 // clang-format off
 void members(auto& io, Is<FieldRef> auto& node) { auto& [id, via] = node; io("id", id); io.optional("via", via); }
@@ -37,6 +48,10 @@ void members(auto& io, Is<ByBin> auto& node) { auto& [width] = node; io("width",
 void members(auto& io, Is<Condition> auto& node) { auto& [kind] = node; io.variant(kind); }
 void members(auto& io, Is<Measure> auto& node) { auto& [kind] = node; io.variant(kind); }
 
+void members(auto& io, Is<WrittenLiteral> auto& node) {
+  auto& [type, value] = node;
+  io("type", type); io("value", value);
+}
 void members(auto& io, Is<Compare> auto& node) {
   auto& [field, comparator, value] = node;
   io("field", field); io("comparator", comparator); io("value", value);
@@ -124,6 +139,9 @@ void members(auto& io, Is<Plan> auto& node) {
 // clang-format on
 
 constexpr int format_version = 1;
+constexpr std::int64_t max_whole_number = INT32_MAX;
+// Nodes are used once each, so this bounds the depth of a plan too.
+constexpr std::size_t max_listed_nodes = 200;
 
 // The list that nodes of each kind stand in.
 constexpr const char* list_name(const Condition& /*tag*/) { return "conditions"; }
