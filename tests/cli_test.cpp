@@ -39,6 +39,55 @@ TEST(Cli, ShowsTheReadingATableAndWhatWasChecked) {
   EXPECT_EQ(result.err, "");
 }
 
+TEST(Cli, InitWritesAModelThatCheckPassesAndNeverReplacesOne) {
+  const Sandbox sandbox(trips);
+  EXPECT_EQ(run(sandbox, "init --data trips.csv").status, 0);
+  EXPECT_HAS(run(sandbox, "check --data crossfoot.yaml").out, "The model is sound.");
+  const std::string edited = read_file(sandbox.data() / "crossfoot.yaml") + "\nmetrics:\n  takings: {expression: sum(trips.fare)}\n";
+  sandbox.write("crossfoot.yaml", edited);
+  EXPECT_HAS(run(sandbox, "ask --data . takings").out, "1,220.50");
+  EXPECT_EQ(run(sandbox, "init --data .").status, 2);
+  EXPECT_EQ(read_file(sandbox.data() / "crossfoot.yaml"), edited);
+}
+
+TEST(Cli, CheckTestsDeclaredKeysAndAFalseOneStopsEveryAnswer) {
+  const Sandbox sandbox({{"trips.csv", "ship,fare\nA1,5\nB2,7\nC3,9\n"}, {"ships.csv", "code,flag\nA1,Malta\nA1,Cuba\nB2,Peru\n,Chad\n"},
+                         {"crossfoot.yaml", "version: 1\nentities:\n  ships:\n    key: code\n  trips:\n    joins:\n      ship: ships.code\n"}});
+  const Exit checked = run(sandbox, "check --data .");
+  EXPECT_EQ(checked.status, 1);
+  EXPECT_HAS(checked.out, "crossfoot.yaml:4: error: ships.code must tell rows apart, but 2 rows have the same as another.");
+  EXPECT_HAS(checked.out, "crossfoot.yaml:4: error: ships.code is the key, but is missing in 1 row.");
+  EXPECT_HAS(checked.out, "crossfoot.yaml:7: warning: In 1 row, trips.ship matches no ships.code.");
+  const Exit asked = run(sandbox, "ask --data . total fare");
+  EXPECT_EQ(asked.status, 2);
+  EXPECT_HAS(asked.err, "crossfoot.yaml:4");
+}
+
+TEST(Cli, ARoleCannotBeEmptyOrLifted) {
+  for (const char* options : {"--role ''", "--role clerk --show-personal", "--role clerk"})
+    EXPECT_EQ(run(Sandbox(trips), fmt("ask --data . {} total fare", options)).status, 2) << options;
+}
+
+TEST(Cli, APlansErrorPointsIntoItAndARepairIsDisclosed) {
+  const Sandbox sandbox(trips);
+  const std::string sound = json_text(Json::parse(run(sandbox, "plan --json --data trips.csv total fare").out)["plan"]);
+  sandbox.write("../failed.json", replaced(sound, "trips.fare", "fares"));
+  const Json error = Json::parse(run(sandbox, "run --json --data trips.csv ../failed.json").out);
+  EXPECT_EQ(error["code"], "unknown_id");
+  EXPECT_EQ(error["pointer"], "/measures/0/field/id");
+  EXPECT_EQ(error["allowed"], Json({"trips.date", "trips.port", "trips.fare"}));
+  EXPECT_HAS(run(sandbox, "run --data trips.csv --repairs ../failed.json -", sound).out, "repaired: ");
+  EXPECT_HAS(run(sandbox, "run --json --data trips.csv --repairs ../failed.json -", replaced(sound, "sum", "max")).out, "bad_repair");
+  EXPECT_EQ(Json::parse(run(sandbox, "schema").out)["$schema"], "https://json-schema.org/draft/2020-12/schema");
+}
+
+TEST(Cli, WithNoSourceItAnswersFromTheDemoAndTheReceiptReplays) {
+  const Sandbox sandbox;
+  const Exit asked = run(sandbox, "ask --json --today 2026-06-15 --role europe_manager revenue by region");
+  EXPECT_EQ(Json::parse(asked.out)["result"]["rows"].size(), 1);
+  EXPECT_EQ(run(sandbox, "verify --role europe_manager -", asked.out).status, 0);
+}
+
 TEST(Cli, TheReadmesExampleIsWhatTheProgramPrints) {
   const std::string readme = read_file(fs::path(SOURCE_FOLDER) / "README.md");
   const std::string start = "./dev run ask --data examples/roastery ";

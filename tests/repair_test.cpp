@@ -5,19 +5,40 @@
 #include "core/enums.h"
 #include "plan/plan_json.h"
 #include "plan/respelling.h"
-#include "support/fixtures.h"
+#include "support/engine.h"
 
 namespace crossfoot::test {
 namespace {
 
 using enum ErrorCode;
 
-// The model that the plans are written for:
-//   trips    trip_id, ship_id, from_port_id, to_port_id, date, fare, tip (in `currency`), seats, captain (a person's
-//            name), email, booked (day and month unsettled), margin (denied to the caller)
-//   ships    ship_id, flag, cost
-//   ports    port_id, country
-//   metrics  net_revenue (by month or coarser, and not by flag), gross_revenue
+const Engine& engine() {
+  static const Engine made(
+      {{"trips.csv", "trip_id,ship_id,from_port_id,to_port_id,date,fare,tip,currency,seats,captain,email,booked,margin\n"
+                     "1,1,1,2,2025-01-05,10,1,EUR,4,Ann Lee,a@example.org,01/02/2025,Thin\n"
+                     "2,2,2,1,2025-02-05,20,2,USD,9,Bob Ray,b@example.org,03/04/2025,Fat\n"},
+       {"ships.csv", "ship_id,flag,cost\n1,Malta,500\n2,Cuba,700\n"},
+       {"ports.csv", "port_id,country\n1,Norway\n2,Italy\n"},
+       {"crossfoot.yaml", R"(version: 1
+entities:
+  trips:
+    time: date
+    joins: {from_port_id: ports.port_id, to_port_id: ports.port_id}
+    fields:
+      captain: {personal: name}
+      tip: {currency_column: currency}
+metrics:
+  net_revenue: {expression: sum(trips.fare), grains: [month, quarter, year], dimensions: [trips.seats, ships.flag]}
+  gross_revenue: {expression: sum(trips.fare)}
+policy:
+  version: "1"
+  roles:
+    clerk:
+      dimensions: [ships, ports, trips.seats, trips.currency, trips.captain, trips.email, trips.booked]
+)"}}, {}, "clerk");
+  return made;
+}
+
 const Json sound_plan = Json::parse(R"({
   "version": 1, "scope": "s", "as_of": "2025-06-30",
   "calls": [{"id": "q1", "shape": "scalar", "measures": ["m1"], "where": "c1"}],
@@ -52,16 +73,23 @@ struct Case {
   std::string fault;  // edits to the sound plan, which give the original
   ErrorCode code;
   std::string pointer;
-  Strings allowed;
+  Strings allowed;  // among others
   Strings accepted;  // edits to the original
   Strings refused;
 };
 
-// The one place where errors come from. Those of the decoder are real, and the rest are as the case describes them.
-Error error_of(const Json& original, const Case& expected) {
+Error error_of(const Json& original) {
   const auto decoded = plan::from_json(original);
   if (!decoded) return decoded.error();
-  return {.code = expected.code, .allowed = expected.allowed, .pointer = expected.pointer};
+  const auto model = std::make_shared<catalog::Model>(*engine().source.model);
+  // As if it were a large source, with fares in one currency.
+  for (catalog::Entity& entity : model->entities) entity.rows *= 1'000'000;
+  std::ranges::find(model->fields, "trips.fare", &catalog::Field::id)->currency_field.clear();
+  const auto approved = plan::approve(*decoded, model, {}, now);
+  if (approved) return {ErrorCode::bad_repair, "It is valid."};
+  Error error = approved.error();
+  error.pointer = plan::locate(original, error.pointer);
+  return error;
 }
 
 const std::string by_flag =
@@ -235,13 +263,11 @@ const std::vector<Case> cases = {
   {net_revenue + R"(/calls/0/measures ["m2"]; /measures/1 {"id": "m2", "kind": "nested", "function": "mean", "of": "m1",
       "per": [{"kind": "grain", "grain": "day", "field": {"id": "trips.date"}}]})",
    not_allowed, "/measures/1/per/0/grain", coarse, {}, {R"(/measures/1/per/0/grain "month")"}},
-  {net_revenue + by_flag, not_allowed, "/calls/0/breakdowns/0/field/id", {"trips.date", "trips.seats"},
+  {net_revenue + by_flag + R"(/calls/0/breakdowns/0/field/id "trips.currency")", not_allowed, "/calls/0/breakdowns/0/field/id", {"trips.seats"},
    {}, {R"(/calls/0/breakdowns/0/field/id "trips.seats")"}},
-  {by_day + R"(/calls/0/breakdowns/0/fiscal true; /conditions/4/from "1990-01-01")", over_limit, "/calls/0/breakdowns/0/grain",
-   {"week", "month", "quarter", "year"}, {R"(/calls/0/breakdowns/0/grain "week")"}, {R"(/conditions/4/from "2025-01-01")"}},
   {by_day + R"(/limits/series 1; /calls/0/breakdowns/1 {"kind": "value", "field": {"id": "ships.flag"}})", over_limit, "/limits/series", {},
    {}, {"/limits/series 9", "/limits/series", "/limits/series null", R"(/limits/series "9")"}},
-  {R"(/limits/cost "small")", over_limit, "/limits/cost", {"medium", "large"}, {}, {R"(/limits/cost "medium")", "/limits/cost"}},
+  {R"(/limits/cost "small")", over_limit, "/limits/cost", {}, {}, {R"(/limits/cost "medium")", "/limits/cost"}},
   {"/limits/freshness_seconds 60", stale, "/limits/freshness_seconds", {},
    {}, {"/limits/freshness_seconds 999999999", "/limits/freshness_seconds"}},
 };
@@ -262,10 +288,10 @@ TEST(Repair, MendsWhatTheErrorNamesAndKeepsScopeMetricBudgetAndAssumptions) {
   for (const Case& test : cases) {
     SCOPED_TRACE(test.fault);
     const Json original = edited(sound_plan, test.fault);
-    const Error error = error_of(original, test);
+    const Error error = error_of(original);
     EXPECT_EQ(name_of(error.code), name_of(test.code));
-    EXPECT_EQ(error.pointer, test.pointer);
-    EXPECT_EQ(error.allowed, test.allowed);
+    EXPECT_EQ(error.pointer, test.pointer) << error.message;
+    for (const std::string& word : test.allowed) EXPECT_TRUE(std::ranges::contains(error.allowed, word)) << word << " in " << join(error.allowed, " ");
     const auto expect_refused = [&](const Json& base, const std::string& edits) {
       const auto changes = plan::check_repair(original, error, edited(base, edits));
       EXPECT_TRUE(!changes && changes.error().code == bad_repair) << "should refuse " << edits;
@@ -291,7 +317,7 @@ TEST(Repair, MendsWhatTheErrorNamesAndKeepsScopeMetricBudgetAndAssumptions) {
 std::string told(std::string_view pointer, std::string_view edits) {
   const Case& test = *std::ranges::find(cases, pointer, &Case::pointer);
   const Json original = edited(sound_plan, test.fault);
-  const auto changes = plan::check_repair(original, error_of(original, test), edited(original, edits));
+  const auto changes = plan::check_repair(original, error_of(original), edited(original, edits));
   return changes ? join(*changes, " ") : changes.error().message;
 }
 

@@ -13,6 +13,13 @@ using sql::Expr;
 using sql::Op;
 using Columns = std::set<std::string>;
 
+// A stored row number would tell how many rows are out of view.
+Expr renumbered(const Expr& row_id) {
+  sql::Ranking place{.ties_share = false};
+  place.order.emplace_back(row_id);
+  return sql::apply(Op::minus, {Expr{place}, sql::constant(1)});
+}
+
 class Tables {
  public:
   // A row filter itself is worked out on all rows.
@@ -50,21 +57,17 @@ class Tables {
     sql::Select select{.from = {entity.id, entity.id}};
     for (const std::string& column : columns) {
       const Expr stored = sql::column(entity.id, column);
-      // A stored row number would tell how many rows are out of view.
-      select.outputs.push_back({column == "rowid"
-                                    ? sql::apply(Op::minus, {{sql::Ranking{false, {}, {{stored}}}}, sql::constant(1)})
-                                    : stored,
-                                column});
+      
+      select.outputs.push_back({column == "rowid" ? renumbered(stored) : stored, column});
     }
     if (columns.empty()) select.outputs.push_back({sql::apply(Op::always), "present"});
-    select.where = sql::apply(Op::null);
-    if (!entity.barred) select.where = is_in_view(Strings{entity.id});
+    select.where = entity.barred ? sql::apply(Op::null) : is_in_view({entity.id});
     return select;
   }
 
   // Of the last entity in `path`, which goes by its own name.
   [[nodiscard]] Expr is_in_view(const Strings& path) const {
-    const std::string entity = path.back();
+    const std::string& entity = path.back();
     if (const auto own = model_.viewer.rows.find(entity); own != model_.viewer.rows.end())
       return sql::column(entity, model_.field(own->second).column);
     std::vector<Expr> tests;
