@@ -3,6 +3,7 @@
 
 #include "catalog/routes.h"
 #include "core/enums.h"
+#include "demo/demo.h"
 #include "support/modelled.h"
 
 namespace crossfoot::test {
@@ -79,6 +80,15 @@ TEST(ModelFile, ThePolicysExampleGivesRoles) {
   EXPECT_EQ(manager.metrics, (std::set<std::string>{"net_revenue", "order_value"}));
   EXPECT_TRUE(manager.min_group_size == 5 && manager.unfiltered.contains("products") && !manager.show_personal);
   EXPECT_TRUE(model.roles[1].show_personal && !model.roles[1].metrics && !model.roles[1].dimensions);
+}
+
+TEST(ModelFile, TheDemosModelHasNoMistake) {
+  const Sandbox sandbox;
+  const auto file = modelfile::ModelFile::read(must(demo::ensure_demo(sandbox.home(), today)) / "crossfoot.yaml");
+  const auto source = must(ingest::load(file.source(), {sandbox.home(), file.settings()}));
+  const auto applied = modelfile::apply(file, *source.model, *source.backend);
+  EXPECT_EQ(report(applied.mistakes), "");
+  EXPECT_GE(applied.model.metrics.size(), 25U);
 }
 
 TEST(ModelFile, ExpressionsBecomeTypedTrees) {
@@ -229,6 +239,10 @@ entities:
   EXPECT_EQ(model.field("payments.doubled").currency_field, "payments.currency");
   EXPECT_TRUE(model.field("payments.doubled").role_is_guess);
   EXPECT_EQ(model.field("payments.share").currency_field + model.field("payments.in_euros").currency_field, "");
+
+  const Model through_key = shop().model(
+      "entities: {orders: {fields: {customer_id: {personal: detail}, town: {expression: customers.city}}}}");
+  EXPECT_EQ(through_key.field("orders.town").personal, Personal::no);
 
   const Modelled doubtful(Files{{"t.csv", "day,n\n03/04/2025,1\n05/06/2025,2\n"}});
   EXPECT_EQ(doubtful.model("entities: {t: {fields: {m: {expression: month(day)}}}}").field("t.m").open.value().subject,

@@ -41,7 +41,7 @@ Amounts amounts_in(const Expression& expression, const Model& model) {
     Amounts amounts = amounts_of(model.field(rollup->field));
     // A filter on the currency is taken to pick one.
     if (const Field* filter = model.find_field(rollup->filter)) {
-      for (const std::string& id : catalog::fields_read(*filter->expression)) amounts.currency_fields.erase(id);
+      for (const std::string& id : sources_of(*filter->expression)) amounts.currency_fields.erase(id);
     }
     return amounts;
   }
@@ -57,21 +57,12 @@ Amounts amounts_in(const Expression& expression, const Model& model) {
   return all;
 }
 
-// Without the join of a roll-up, whose values do not show in it.
-Strings sources_of(const Expression& expression) {
-  if (const auto* rollup = std::get_if<Expression::Rollup>(&expression.node)) return {rollup->field, rollup->filter};
-  const auto* operation = std::get_if<Expression::Operation>(&expression.node);
-  if (operation == nullptr) return catalog::fields_read(expression);
-  Strings all;
-  for (const Expression& operand : operation->operands) all.append_range(sources_of(operand));
-  return all;
-}
-
 void inherit_restrictions(Field& field, const Model& model) {
+  for (const std::string& id : catalog::fields_read(*field.expression)) {
+    if (!field.open) field.open = model.field(id).open;
+  }
   for (const std::string& id : sources_of(*field.expression)) {
-    const Field* source = model.find_field(id);
-    if (source == nullptr) continue;
-    if (!field.open) field.open = source->open;
+    const Field* source = &model.field(id);
     if (source->personal != catalog::Personal::no) field.personal = catalog::Personal::detail;
     // Enough rows of a parent are enough of its child.
     if (!source->sensitive_for.empty() &&
@@ -89,6 +80,20 @@ std::optional<Grain> finest_grain_of(const Expression& expression, const Model& 
 }
 
 }  // namespace
+
+Strings sources_of(const Expression& expression) {
+  if (const auto* column = std::get_if<Expression::Column>(&expression.node)) return {column->field};
+  if (const auto* rollup = std::get_if<Expression::Rollup>(&expression.node)) {
+    Strings both{rollup->field, rollup->filter};
+    std::erase(both, "");
+    return both;
+  }
+  const auto* operation = std::get_if<Expression::Operation>(&expression.node);
+  if (operation == nullptr) return catalog::fields_read(expression);
+  Strings all;
+  for (const Expression& operand : operation->operands) all.append_range(sources_of(operand));
+  return all;
+}
 
 bool keeps_unit(Function function) {
   return function != Function::count && function != Function::count_distinct && function != Function::variance;

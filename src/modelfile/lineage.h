@@ -6,6 +6,9 @@
 
 namespace crossfoot::modelfile {
 
+// The fields that it reads, without the joins on the way, whose values do not show in it.
+Strings sources_of(const catalog::Expression& expression);
+
 // Gives it the expression, a type, a role and a unit to suit, and all that restricts the fields that it reads.
 void derive(catalog::Field& field, const catalog::Expression& expression, const catalog::Model& model);
 

@@ -4,6 +4,8 @@
 #include <map>
 #include <ranges>
 
+#include "modelfile/lineage.h"
+
 namespace crossfoot::modelfile {
 namespace {
 
@@ -20,12 +22,12 @@ Checked<Expression> lower(const Scope& scope, const Syntax& syntax);
 // The first columns that it reads: "price_cost".
 std::string name_from_columns(const Expression& expression) {
   Strings columns;
-  for (const std::string& id : catalog::fields_read(expression)) {
+  for (const std::string& id : sources_of(expression)) {
     const std::string column = id.substr(id.find('.') + 1);
     const bool has_room = columns.empty() || join(columns, "_").size() + column.size() < 30;
     if (has_room && !std::ranges::contains(columns, column)) columns.push_back(column);
   }
-  return columns.empty() ? "constant" : join(columns, "_");
+  return columns.empty() ? "row" : join(columns, "_");
 }
 
 Checked<std::string> condition_field(const Scope& scope, const Syntax& syntax) {
