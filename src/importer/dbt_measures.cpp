@@ -106,16 +106,16 @@ Result<Term> MetricImport::rollup(const Table& from, const std::string& metric, 
   sql = sql == rows ? fmt("nullif({}, 0)", rows) : fmt("CASE WHEN {} > 0 THEN {} END", rows, sql);
   // It lives on a table that has a row for each of the entity, and that both sides are joined to.
   for (const Table::Link& down : child.links) {
-    if (down.entity != entity || !down.role || down.role->empty() || !outline_.has_one_route(child.id, down.to->id))
+    if (down.entity != entity || !down.field || down.field->empty() || !outline_.has_one_route(child.id, down.to->id))
       continue;
     const auto up = std::ranges::find_if(
-        from.links, [&](const Table::Link& link) { return link.entity == entity && link.to == down.to && link.role; });
+        from.links, [&](const Table::Link& link) { return link.entity == entity && link.to == down.to && link.field; });
     if (down.to != &from && up == from.links.end()) continue;
     const std::string field = spelled(outline_.add_hidden_field(down.to->id, fmt("{}_per_{}", metric, entity), sql));
-    if (down.to == &from || up->role->empty()) return Term{field};
+    if (down.to == &from || up->field->empty()) return Term{field};
     outline_.differs(
         {fmt("filters on {} by {}", metric, entity), fmt("see null where {} has no such row", down.to->id)});
-    return Term{spelled(*up->role) + "." + field};
+    return Term{TRY(tables_.prefix(*up)) + field};
   }
   return cannot(fmt("its filter takes {} by {}, and no table of those is joined to it by one route", metric, entity));
 }

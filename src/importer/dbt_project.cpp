@@ -11,7 +11,7 @@ Words words_of(const Json& item) { return {text_at(item, "description"), {text_a
 
 // A filter of an unknown shape gives an empty one, which is refused later rather than lost.
 Strings filters_of(const Json& filter) {
-  if (filter.is_null() || filter == "") return {};
+  if (filter.is_null() || (filter.is_string() && text_of(filter).empty())) return {};
   if (filter.contains("where_filters")) return filters_of(filter["where_filters"]);
   if (!filter.is_array()) return {text_of(filter.is_object() ? at(filter, "where_sql_template") : filter)};
   Strings all;

@@ -115,16 +115,30 @@ void Tables::add_links(Table& table, bool has_measures) {
       if (&other != &table && other.entities.contains(entity.name) && other.is_identified_by(entity.name))
         parents.push_back(&other);
     }
-    // The first gets the column itself and the plainest role.
+    // The first gets the column itself, and the others a copy.
     std::ranges::stable_partition(
         parents, [&](const Table* parent) { return parent->entities.at(entity.name).element->type == "primary"; });
     for (const Table* parent : parents) {
-      const Result<std::string> role = add_join(table, entity.name, *parent);
-      if (!role)
-        outline_.leave_out(fmt("join from {} to {}", table.model->name, parent->model->name), role.error().message);
-      table.links.push_back({entity.name, parent, role});
+      const Result<std::string> field = add_join(table, entity.name, *parent);
+      if (!field)
+        outline_.leave_out(fmt("join from {} to {}", table.model->name, parent->model->name), field.error().message);
+      table.links.push_back({entity.name, &table, parent, field});
     }
   }
+  // A question needs a word for each of two joins to one table.
+  for (const Table::Link& link : table.links) {
+    const auto is_rival = [&](const Table::Link& other) { return &other != &link && other.to->id == link.to->id; };
+    if (link.field && !link.field->empty() && std::ranges::any_of(table.links, is_rival)) role_of(link);
+  }
+}
+
+std::string Tables::role_of(const Table::Link& link) {
+  return outline_.name_join(link.from->id, *link.field, {link.entity, singular(link.from->model->name) + " " + link.entity});
+}
+
+Result<std::string> Tables::prefix(const Table::Link& link) {
+  if (!link.field) return cannot(fmt("it needs the join to {}, which is left out", link.to->model->name));
+  return link.field->empty() ? "" : spelled(role_of(link)) + ".";
 }
 
 Result<std::string> Tables::add_join(const Table& from, const std::string& entity, const Table& to) {
@@ -144,8 +158,7 @@ Result<std::string> Tables::add_join(const Table& from, const std::string& entit
       ids->push_back(rank < 0 ? *field.id : truncated(*side, *field.id, rank));
     }
   }
-  const bool is_first = !std::ranges::contains(from.links, entity, &Table::Link::entity);
-  return outline_.add_join(from.id, fields, to.id, keys, is_first ? entity : entity + "_in_" + to.model->name);
+  return outline_.add_join(from.id, fields, to.id, keys);
 }
 
 Result<const Table*> Tables::of(const std::string& model) const {
@@ -162,11 +175,10 @@ Result<Reached> Tables::reach(const Table& from, const Path& path) {
   const Field field = TRY(path.is_entity ? owner.entity(path.name) : owner.dimension(path.name));
   std::string sql = spelled(*field.id);
   for (const Table::Link* link : found[0] | std::views::reverse) {
-    if (!link->role) return cannot(fmt("it needs the join to {}, which is left out", link->to->model->name));
-    if (link->role->empty()) continue;
+    const std::string through = TRY(prefix(*link));
     // A role pins one join, so a second needs a field in between.
-    if (sql.contains('.')) sql = spelled(outline_.add_hidden_field(link->to->id, sql, sql));
-    sql = spelled(*link->role) + "." + sql;
+    if (!through.empty() && sql.contains('.')) sql = spelled(outline_.add_hidden_field(link->to->id, sql, sql));
+    sql = through + sql;
   }
   return Reached{sql, field.element};
 }

@@ -22,8 +22,9 @@ struct Field {
 struct Table {
   struct Link {
     std::string entity;
-    const Table* to;
-    Result<std::string> role;  // empty where both are the same rows of one table
+    const Table* from;
+const Table* to;
+Result<std::string> field;  // that carries the join; empty where both are the same rows of one table
   };
   const SemanticModel* model;
   std::string id;
@@ -56,6 +57,8 @@ class Tables {
 
   [[nodiscard]] Result<const Table*> of(const std::string& model) const;
   Result<Reached> reach(const Table& from, const Path& path);
+  // What goes before a column to read it through this join: "customer.".
+  Result<std::string> prefix(const Table::Link& link);
   // A field of the start of each day, month or the like that a time falls in.
   std::string truncated(const Table& table, const std::string& field, int rank);
 
@@ -63,6 +66,8 @@ class Tables {
   void add_fields(Table& table);
   void add_links(Table& table, bool has_measures);
   Result<std::string> add_join(const Table& from, const std::string& entity, const Table& to);
+
+  std::string role_of(const Table::Link& link);
 
   Outline& outline_;
   std::map<std::string, Table> tables_;  // by semantic model

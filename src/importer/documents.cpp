@@ -62,7 +62,8 @@ class TreeBuilder : public YAML::EventHandler {
   };
 
   void charge(const YAML::Mark& mark, std::size_t weight) {
-    if ((weight_ += weight) > max_weight) throw YAML::ParserException(mark, "it expands to too much");
+    weight_ += weight;
+if (weight_ > max_weight) throw YAML::ParserException(mark, "it expands to too much");
   }
 
   void open(Node node) {

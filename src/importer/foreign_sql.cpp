@@ -105,7 +105,7 @@ Result<Term> SqlReader::predicate() {
     TRY(expect("null"));
     return Term{fmt("{} IS {}NULL", left.text, negation)};
   }
-  return is_among(next_word(), {"not", "in", "between", "like"}) ? membership(left) : left;
+  return is_among(next_word(), {"not", "in", "between", "like", "ilike"}) ? membership(left) : left;
 }
 
 Result<Term> SqlReader::membership(const Term& left) {
@@ -115,13 +115,13 @@ Result<Term> SqlReader::membership(const Term& left) {
     TRY(expect("and"));
     return Term{fmt("{} BETWEEN {} AND {}", subject, beside(left, low), beside(left, TRY(arithmetic())))};
   }
-  if (accept("like")) {
+  if (const std::string verb = next_word() == "ilike" ? "ILIKE" : "LIKE"; accept(lowercase(verb))) {
     const std::string pattern = peek().text;
     const Term literal = TRY(primary());
     const bool is_inside = pattern.size() > 2 && pattern.substr(1, pattern.size() - 2).contains('%');
     if (literal.kind != Term::Kind::text || pattern.contains('_') || is_inside)
       return cannot("it has a LIKE pattern with a wildcard other than % at either end");
-    return Term{fmt("{} LIKE {}", subject, literal.text)};
+    return Term{fmt("{} {} {}", subject, verb, literal.text)};
   }
   TRY(expect("in"));
   TRY(expect("("));

@@ -128,9 +128,9 @@ class OssieImport {
     const auto alike = std::ranges::count_if(list_at(model_, "relationships"), [&](const Json& other) {
       return at(other, "from") == at(link, "from") && at(other, "to") == at(link, "to");
     });
-    const std::string role = alike > 1 ? text_at(link, "name") : shares_table(to) ? to.name : "";
     const Strings fields = TRY(from.fields_at(link, "from_columns"));
-    TRY(outline_.add_join(from.table, fields, to.table, TRY(to.fields_at(link, "to_columns")), role));
+    const std::string field = TRY(outline_.add_join(from.table, fields, to.table, TRY(to.fields_at(link, "to_columns"))));
+    if (alike > 1 || shares_table(to)) outline_.name_join(from.table, field, {alike > 1 ? text_at(link, "name") : to.name});
     return {};
   }
 

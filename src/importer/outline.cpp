@@ -130,23 +130,26 @@ std::string Outline::combined(const std::string& table, const Strings& fields) {
 }
 
 Result<std::string> Outline::add_join(const std::string& from, const Strings& fields, const std::string& to,
-                                      const Strings& keys, const std::string& role) {
+                                      const Strings& keys) {
   if (from == to) return cannot("a table cannot be joined to itself");
   if (fields.empty() || fields.size() != keys.size()) return cannot("its columns do not pair up");
   Table& child = tables_.at(from);
   std::string field = combined(from, fields);
   while (child.joins.contains(field)) field = add_hidden_field(from, fmt("{}_to_{}", field, to), spelled(field));
-  const std::string target = to + "." + combined(to, keys);
   child.parents.push_back(to);
-  child.joins[field] = target;
-  if (slug(role).empty()) return "";
-  // In an expression, a role with a table's name would be taken for the table.
-  std::string name =
-      first_free(tables_.contains(slug(role)) ? "its_" + slug(role) : slug(role),
-                 [&](const std::string& id) { return !child.roles.contains(id) && !tables_.contains(id); });
-  child.roles.insert(name);
-  child.joins[field] = {{"to", target}, {"role", name}};
-  return name;
+  child.joins[field] = to + "." + combined(to, keys);
+  return field;
+}
+
+std::string Outline::name_join(const std::string& from, const std::string& field, const Strings& wanted) {
+  Json& link = tables_.at(from).joins.at(field);
+  if (link.is_string()) {
+    const auto is_free = [&](const std::string& id) { return !id.empty() && !roles_.contains(id) && !tables_.contains(id); };
+    const auto free = std::ranges::find_if(wanted, is_free, slug);
+    const std::string role = free == wanted.end() ? first_free(slug(from + " " + wanted[0]), is_free) : slug(*free);
+    link = Json{{"to", link}, {"role", *roles_.insert(role).first}};
+  }
+  return text_at(link, "role");
 }
 
 bool Outline::has_one_route(const std::string& from, const std::string& to) const {

@@ -40,9 +40,11 @@ class Outline {
   // A field of one name in several tables, from table to expression.
   std::string add_hidden_fields(const std::string& wanted, const std::map<std::string, std::string>& expressions);
 
-  // Many to one, between fields. Gives the role, which is `role` unless that is taken.
+  // Many to one, between fields. Gives the field of `from` that carries it.
   Result<std::string> add_join(const std::string& from, const Strings& fields, const std::string& to,
-                               const Strings& keys, const std::string& role);
+                               const Strings& keys);
+  // Gives the join a role, if it has none: the first of these that is free. Roles are unique, so one pins a route.
+  std::string name_join(const std::string& from, const std::string& field, const Strings& wanted);
   [[nodiscard]] bool has_one_route(const std::string& from, const std::string& to) const;
 
   // The same for the same name, and different for different ones.
@@ -61,7 +63,7 @@ class Outline {
     Json joins = Json::object();
     Json fields = Json::object();
     std::map<std::string, Strings> readers;  // for each column, each piece of SQL that reads it
-    std::set<std::string> roles;
+    
     Strings parents;  // one for each join
 
     [[nodiscard]] bool is_free_for(const std::string& id, const std::string& expression) const;
@@ -71,6 +73,7 @@ class Outline {
 
   std::map<std::string, Table> tables_;
   std::map<std::string, std::string> metric_names_;  // by id
+  std::set<std::string> roles_;
   Json metrics_ = Json::object();
   Imported imported_;
 };

@@ -99,9 +99,17 @@ Result<Call> call_in(std::string_view jinja) {
 std::string slug(std::string_view name) { return join(name_words(name), "_"); }
 
 std::string spelled(const std::string& id) {
-  const bool is_keyword =
-      is_among(id, {"and",  "or",   "not", "is",   "null", "in",       "between", "like",  "case", "when",
-                    "then", "else", "end", "cast", "as",   "distinct", "filter",  "where", "true", "false"});
+  // DuckDB parses a model file's expressions.
+  static const auto keywords = split(
+      "all analyse analyze and anti any array as asc asof asymmetric at authorization between binary both by case cast "
+      "check collate collation column columns concurrently constraint create cross default deferrable desc describe "
+      "distinct do else end except false fetch for foreign freeze from full generated glob group having ilike in "
+      "initially inner intersect into is isnull join lambda lateral leading left like limit map natural not notnull "
+      "null offset on only or order outer overlaps pivot pivot_longer pivot_wider placing positional primary qualify "
+      "references returning right select semi show similar some struct summarize symmetric table tablesample then to "
+      "trailing true try_cast union unique unpack unpivot using variadic verbose when where window with",
+      ' ');
+  const bool is_keyword = std::ranges::contains(keywords, id);
   return is_keyword || id.empty() || is_digit(id.front()) ? '"' + id + '"' : id;
 }
 
