@@ -133,7 +133,8 @@ void Tables::add_links(Table& table, bool has_measures) {
 }
 
 std::string Tables::role_of(const Table::Link& link) {
-  return outline_.name_join(link.from->id, *link.field, {link.entity, singular(link.from->model->name) + " " + link.entity});
+  return outline_.name_join(link.from->id, *link.field,
+                            {link.entity, singular(link.from->model->name) + " " + link.entity});
 }
 
 Result<std::string> Tables::prefix(const Table::Link& link) {

@@ -23,8 +23,8 @@ struct Table {
   struct Link {
     std::string entity;
     const Table* from;
-const Table* to;
-Result<std::string> field;  // that carries the join; empty where both are the same rows of one table
+    const Table* to;
+    Result<std::string> field;  // that carries the join; empty where both are the same rows of one table
   };
   const SemanticModel* model;
   std::string id;

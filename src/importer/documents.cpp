@@ -63,7 +63,7 @@ class TreeBuilder : public YAML::EventHandler {
 
   void charge(const YAML::Mark& mark, std::size_t weight) {
     weight_ += weight;
-if (weight_ > max_weight) throw YAML::ParserException(mark, "it expands to too much");
+    if (weight_ > max_weight) throw YAML::ParserException(mark, "it expands to too much");
   }
 
   void open(Node node) {

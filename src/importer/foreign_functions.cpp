@@ -143,8 +143,7 @@ Result<Term> SqlReader::cast(Term value) {
   }
   if (in_rows_ && is_among(type, {"text", "varchar", "string"})) return Term{fmt("CAST({} AS TEXT)", value.text)};
   if (!in_rows_ || type != "date") return cannot(fmt("it casts to {}", type));
-  if (Term literal = as_time(value); value.kind == Term::Kind::text && literal.text.starts_with("DATE"))
-    return literal;
+  if (Term literal = as_time(value); value.kind == Term::Kind::text && literal.text.starts_with("DATE")) return literal;
   return Term{fmt("CAST({} AS DATE)", as_time(value).text), Term::Kind::time};
 }
 

@@ -129,8 +129,10 @@ class OssieImport {
       return at(other, "from") == at(link, "from") && at(other, "to") == at(link, "to");
     });
     const Strings fields = TRY(from.fields_at(link, "from_columns"));
-    const std::string field = TRY(outline_.add_join(from.table, fields, to.table, TRY(to.fields_at(link, "to_columns"))));
-    if (alike > 1 || shares_table(to)) outline_.name_join(from.table, field, {alike > 1 ? text_at(link, "name") : to.name});
+    const std::string field =
+        TRY(outline_.add_join(from.table, fields, to.table, TRY(to.fields_at(link, "to_columns"))));
+    if (alike > 1 || shares_table(to))
+      outline_.name_join(from.table, field, {alike > 1 ? text_at(link, "name") : to.name});
     return {};
   }
 

@@ -144,7 +144,9 @@ Result<std::string> Outline::add_join(const std::string& from, const Strings& fi
 std::string Outline::name_join(const std::string& from, const std::string& field, const Strings& wanted) {
   Json& link = tables_.at(from).joins.at(field);
   if (link.is_string()) {
-    const auto is_free = [&](const std::string& id) { return !id.empty() && !roles_.contains(id) && !tables_.contains(id); };
+    const auto is_free = [&](const std::string& id) {
+      return !id.empty() && !roles_.contains(id) && !tables_.contains(id);
+    };
     const auto free = std::ranges::find_if(wanted, is_free, slug);
     const std::string role = free == wanted.end() ? first_free(slug(from + " " + wanted[0]), is_free) : slug(*free);
     link = Json{{"to", link}, {"role", *roles_.insert(role).first}};

@@ -63,7 +63,7 @@ class Outline {
     Json joins = Json::object();
     Json fields = Json::object();
     std::map<std::string, Strings> readers;  // for each column, each piece of SQL that reads it
-    
+
     Strings parents;  // one for each join
 
     [[nodiscard]] bool is_free_for(const std::string& id, const std::string& expression) const;
