@@ -5,7 +5,8 @@
 #include <future>
 
 #include "backend/workbench.h"
-#include "support/fixtures.h"
+#include "catalog/routes.h"
+#include "support/modelled.h"
 
 namespace crossfoot::test {
 namespace {
@@ -222,6 +223,43 @@ TEST(Demo, SaysWhyItCannotBeMade) {
   const Sandbox sandbox(Files{{"file", "not a folder"}});
   EXPECT_HAS(demo::ensure_demo(sandbox.data() / "file", today).error().message, "CROSSFOOT_HOME");
   EXPECT_HAS(demo::ensure_demo(sandbox.home(), Date::of(2, 1, 1).value()).error().message, "1900 to 2999");
+}
+
+modelfile::Applied applied_to(const fs::path& data, const char* model_file) {
+  const Sandbox sandbox;
+  const ingest::Source source = must(ingest::load(data, {sandbox.home()}));
+  return modelfile::apply(modelfile::ModelFile::read(demo_of(today) / model_file), *source.model, *source.backend);
+}
+
+TEST(Demo, ItsModelHasNoMistakeAndNoAmbiguousRoute) {
+  const modelfile::Applied applied = applied_to(demo_of(today), "crossfoot.yaml");
+  ASSERT_EQ(report(applied.mistakes), "");
+  const catalog::Model& model = applied.model;
+  EXPECT_GE(model.metrics.size(), 25);
+  EXPECT_EQ(model.roles.size(), 2);
+  for (const catalog::Entity& from : model.entities) {
+    EXPECT_TRUE(catalog::reaches(model, "order_items", from.id) ||
+                std::ranges::contains(Strings{"events", "marketing_spend", "stock_levels"}, from.id))
+        << from.id;
+    for (const catalog::Entity& to : model.entities)
+      EXPECT_LE(catalog::routes(model, from.id, to.id).size(), 1) << from.id << " to " << to.id;
+  }
+  Strings personal;
+  for (const catalog::Field& field : model.fields) {
+    if (!field.hidden && field.personal != catalog::Personal::no) personal.push_back(field.column);
+    EXPECT_FALSE(field.open || (field.role_is_guess && !field.hidden)) << field.id;
+  }
+  std::ranges::sort(personal);
+  EXPECT_EQ(join(personal, " "), "email first_name ip_address last_name latitude longitude street_address user_geom");
+  EXPECT_EQ(model.field("users.age_band").sensitive_for, "users");
+}
+
+TEST(Demo, ItsCoreModelFitsAnExtractOfTheLook) {
+  const fs::path extract = fs::path(SOURCE_FOLDER) / "../shared/thelook/data/thelook_sample";
+  if (!fs::exists(extract)) GTEST_SKIP() << "There is no extract at " << extract;
+  const modelfile::Applied applied = applied_to(extract, "retail.yaml");
+  EXPECT_EQ(report(applied.mistakes), "");
+  EXPECT_GE(applied.model.metrics.size(), 25);
 }
 
 }  // namespace
