@@ -104,7 +104,7 @@ TEST(Retail, QuestionsGiveTheGoldPlansAndDigests) {
   const std::string text = read_file(fs::path(SOURCE_FOLDER) / "tests/cases/gold.cases");
   for (const std::string_view line : split(text, '\n')) {
     if (line.starts_with("? ")) turns.push_back(shop().ask(line.substr(2), workflow::Depth::plan_only, {}));
-    if (line.starts_with("#= ")) EXPECT_EQ(digest, line.substr(3));
+    if (line.starts_with("#= ")) { EXPECT_EQ(digest, line.substr(3)); }
     if (!line.starts_with("= ") && !line.starts_with("! ")) continue;
     ++blocks;
     for (const workflow::Turn& turn : std::exchange(turns, {})) {
