@@ -222,9 +222,10 @@ void declare_fields(Builder& builder, const std::string& entity, const Node& fie
     if (builder.model.find_field(id) != nullptr) {
       if ((*node)["expression"] || (*node)["aliases"]) replacing.push_back(node);
     } else if (builder.is_full() ||
-               !builder.note((*node)["expression"]
-                                 ? add_derived(builder, entity, *node)
-                                 : field_named(builder, *node, entity, node->key).transform([](auto) {}))) {
+               !builder.note(
+                   (*node)["expression"]
+                       ? add_derived(builder, entity, *node)
+                       : field_named(builder, *node, entity, node->key).transform([](const std::string&) {}))) {
       builder.lost_columns.insert(fold(node->key));
       continue;
     }

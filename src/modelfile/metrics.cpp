@@ -48,12 +48,10 @@ void intersect(std::optional<Items>& allowed, const std::optional<Items>& other)
 }
 
 // Division by zero is null anyway, and division is in floating point.
-const Syntax& without_guards(const Syntax& syntax, bool is_divisor) {
+bool is_needless_guard(const Syntax& syntax, bool is_divisor) {
   const std::vector<Syntax>& inside = syntax.arguments;
-  const bool guards_zero =
-      is_divisor && syntax.function == "nullif" && inside.size() == 2 && whole_in(&inside[1].value, 0, 0);
-  return guards_zero || (syntax.function == "cast real" && inside.size() == 1) ? without_guards(inside[0], is_divisor)
-                                                                               : syntax;
+  if (syntax.function == "cast real") return true;
+  return is_divisor && syntax.function == "nullif" && inside.size() == 2 && whole_in(&inside[1].value, 0, 0);
 }
 
 class Metrics {
@@ -127,8 +125,9 @@ class MetricDefinition {
     return {};
   }
 
-  Checked<Formula> combine(const Syntax& written, bool is_divisor = false) {
-    const Syntax& syntax = without_guards(written, is_divisor);
+  Checked<Formula> combine(const Syntax& syntax, bool is_divisor = false) {
+    if (is_needless_guard(syntax, is_divisor))
+      return builder_.nested(text(), [&] { return combine(syntax.arguments.front(), is_divisor); });
     if (const auto* number = std::get_if<Decimal>(&syntax.value)) return Formula{*number};
     if (syntax.kind == Syntax::Kind::name) return other_metric(syntax.path);
     return is_aggregate(syntax) ? aggregate(syntax) : builder_.nested(text(), [&] { return arithmetic(syntax); });

@@ -105,10 +105,14 @@ struct Call {
     return unify(values, mixes_times);
   }
 
+  Checked<> make_alike(bool mixes_times) {
+    return unify_all(mixes_times).transform([](Type) {});
+  }
+
   Checked<> check_comparable(bool mixes_times) {
     if (std::ranges::any_of(operands, is_null_literal))
       return refuse(at, "A comparison with NULL is never true.", "Use IS NULL.");
-    TRY(unify_all(mixes_times));
+    TRY(make_alike(mixes_times));
     return {};
   }
 
@@ -166,7 +170,7 @@ Made between(Call& call) {
 
 // Equality under which null equals null.
 Made is_same(Call& call) {
-  TRY(call.unify_all(true));
+  TRY(call.make_alike(true));
   const Expression both_null =
       test(RowOp::all_of, {test(RowOp::is_null, {call.operands[0]}), test(RowOp::is_null, {call.operands[1]})});
   return test(RowOp::coalesce, {test(RowOp::equal, call.operands), both_null});
@@ -184,7 +188,7 @@ Made pick(Call& call) {
 }
 
 Made null_if(Call& call) {
-  TRY(call.unify_all());
+  TRY(call.make_alike(false));
   return call.chain(RowOp::nullif, call.operands[0].type);
 }
 

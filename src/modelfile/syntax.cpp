@@ -154,7 +154,7 @@ class Translator {
       const std::string form = replaced(lowercase(kind == "OPERATOR" ? text_of(node, "type") : kind), "_", " ");
       return refuse(at_, fmt("An expression cannot hold SQL of the kind {}.", cited(form)));
     }
-    const std::string name = lowercase(text_of(node, "function_name"));
+    std::string name = lowercase(text_of(node, "function_name"));
     const std::string schema = text_of(node, "schema");
     if ((!schema.empty() && schema != "main") || !text_of(node, "catalog").empty() ||
         !says_nothing(member(member(node, "order_bys"), "orders")) || member(node, "export_state") == true)
