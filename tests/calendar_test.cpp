@@ -79,7 +79,7 @@ TEST(FiscalYears, FollowTheRetailCalendarThroughA53rdWeek) {
   EXPECT_EQ(answer(session, "amount by fiscal year"), "2022-01-30 1; 2023-01-29 30; 2024-02-04 32");
   EXPECT_EQ(answer(session, "amount in P1 FY2023"), "6");
   EXPECT_EQ(answer(session, "amount by fiscal month in Q4 FY2023"), "2023-10-29 0; 2023-11-26 0; 2023-12-31 16");
-  EXPECT_HAS(ask(session, "amount by fiscal quarter").text(), "Q4 FY2023");
+  EXPECT_HAS(ask(session, "amount by fiscal quarter").text(), "only part of Q4 FY2022 and Q1 FY2024");
 }
 
 }  // namespace

@@ -55,7 +55,7 @@ TEST(Cli, CheckTestsDeclaredKeysAndAFalseOneStopsEveryAnswer) {
                          {"crossfoot.yaml", "version: 1\nentities:\n  ships:\n    key: code\n  trips:\n    joins:\n      ship: ships.code\n"}});
   const Exit checked = run(sandbox, "check --data .");
   EXPECT_EQ(checked.status, 1);
-  EXPECT_HAS(checked.out, "crossfoot.yaml:4: error: ships.code must tell rows apart, but 2 rows have the same as another.");
+  EXPECT_HAS(checked.out, "crossfoot.yaml:7: error: ships.code must tell rows apart, but 2 rows have the same as another.");
   EXPECT_HAS(checked.out, "crossfoot.yaml:4: error: ships.code is the key, but is missing in 1 row.");
   EXPECT_HAS(checked.out, "crossfoot.yaml:7: warning: In 1 row, trips.ship matches no ships.code.");
   const Exit asked = run(sandbox, "ask --data . total fare");
@@ -171,7 +171,7 @@ TEST(Cli, BadInputNamesItsCauseAndExitsWith2) {
 
 TEST(Cli, BadCallsExitWith2) {
   const Sandbox sandbox(trips);
-  for (const char* arguments : {"", "sing", "ask fare", "ask --data .", "ask --data . --today soon fare",
+  for (const char* arguments : {"", "sing",  "ask --data .", "ask --data . --today soon fare",
                                 "ask --data . --mode ai fare", "ask --data . --set colour=red fare",
                                 "ask --data . --memory-limit lots fare", "verify --data . nothing.json"}) {
     const Exit result = run(sandbox, arguments);

@@ -139,6 +139,10 @@ TEST(Declarations, LimitWhatAMetricIsSplitBy) {
     EXPECT_EQ(answer(shop(), question), "UNSUPPORTED") << question;
 }
 
+TEST(Order, GoesByTheResultWhateverTheSourcesColumnsAreCalled) {
+  EXPECT_EQ(answer("side,price,measure_1\nEast,1,9\nWest,2,8\n", "average price by side"), "West 2; East 1");
+}
+
 TEST(Limits, AreEnforcedOrNarrowedBeforeAnyQuery) {
   const Call lines{.shape = Shape::series, .measures = {{Metric{"net_revenue"}}}, .breakdowns = {by(Grain::month), {{"orders.channel"}}}};
   const auto fault = [&](const Limits& limits) {

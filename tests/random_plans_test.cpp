@@ -14,12 +14,14 @@ namespace {
 
 constexpr int plans_per_world = 150;
 
+bool has_failed_enough() { return testing::UnitTest::GetInstance()->current_test_info()->result()->total_part_count() >= 10; }
+
 using Check = std::function<void(const Engine&, const World&, const plan::ApprovedPlan&)>;
 
-// Gives how many plans were checked. Stops at the first failure. With `as_role`, the world is what a role sees of it.
+// Gives how many plans were checked. Stops after a few failures. With `as_role`, the world is what a role sees of it.
 int for_random_plans(int worlds, Algebra algebra, const Check& check, bool as_role = false, plan::Plan* written = nullptr) {
   int checked = 0;
-  for (int seed = 1; seed <= worlds && !testing::Test::HasFailure(); ++seed) {
+  for (int seed = 1; seed <= worlds && !has_failed_enough(); ++seed) {
     Dice dice(seed);
     const World world(dice, algebra);
     Files files = world.files();
@@ -29,7 +31,7 @@ int for_random_plans(int worlds, Algebra algebra, const Check& check, bool as_ro
     // By chance, too few rows may point anywhere for a join to be inferred.
     if (algebra == Algebra::basic && engine.source.model->joins.size() != 7) continue;
     const World seen = as_role ? world.as_seen_by(role) : world;
-    for (int count = 0; count < plans_per_world && !testing::Test::HasFailure(); ++count) {
+    for (int count = 0; count < plans_per_world && !has_failed_enough(); ++count) {
       const plan::Plan drawn = random_plan(dice, world, algebra);
  if (written != nullptr) *written = drawn;
  const auto plan = engine.approve(drawn);
@@ -58,13 +60,12 @@ const answer::Findings findings = must(answer::gather(plan, engine.gateway, {}))
         EXPECT_EQ(findings.evidence.remainder.over_limit,
                   std::max<std::int64_t>(0, std::ssize(expected) - plan.plan().limits.rows));
         expected.resize(std::min<std::size_t>(expected.size(), plan.plan().limits.rows));
-        EXPECT_TRUE(std::ranges::equal(rows, expected,
-                                       [](const Row& a, const Row& b) { return std::ranges::equal(a, b, same_cell); }))
-            << "got      " << flat(rows) << "\nexpected " << flat(expected) << "\n"
-            << findings.evidence.queries.front().sql;
-        
+        const auto [got, wanted] = std::ranges::mismatch(rows, expected, [](const Row& a, const Row& b) { return std::ranges::equal(a, b, same_cell); });
+  EXPECT_TRUE(got == rows.end() && wanted == expected.end())
+      << "from row " << got - rows.begin() << " of " << rows.size() << " and " << expected.size() << "\ngot      " << flat({got, std::ranges::next(got, 3, rows.end())})
+      << "\nexpected " << flat({wanted, std::ranges::next(wanted, 3, expected.end())});
 
-        const answer::FilterWords words = [&](const plan::Condition& filter) {
+const answer::FilterWords words = [&](const plan::Condition& filter) {
           return language::word_filter(plan.plan(), filter, plan.model());
         };
         const auto published = answer::publish(answer::compose(plan, findings, words, today), plan, findings, words);
@@ -88,7 +89,7 @@ TEST(RandomPlans, SoDoesEveryOperatorAndKindOfMetric) {
     if (expect_reference_rows(engine, world, plan) == 0) return;
     for (const std::string& name : operators_in(written)) ++uses[name]; }, false, &written);
   EXPECT_GE(checked, effort(2500));
-  for (const std::string& name : all_operators()) EXPECT_GE(uses[name], effort(1000) / 200) << name;
+  for (const std::string& name : HasFailure() ? std::set<std::string>() : all_operators()) EXPECT_GE(uses[name], effort(1000) / 200) << name;
 }
 
 TEST(RandomPlans, ForARoleGiveTheReferenceRowsOfWhatItMaySee) {

@@ -34,7 +34,7 @@ policy:
   version: "1"
   roles:
     clerk:
-      dimensions: [ships, ports, trips.seats, trips.currency, trips.captain, trips.email, trips.booked]
+      dimensions: [ships, ports, trips.fare, trips.seats, trips.currency, trips.captain, trips.email, trips.booked]
 )"}}, {}, "clerk");
   return made;
 }

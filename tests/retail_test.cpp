@@ -29,7 +29,7 @@ const Files core_cases = {
     {"Top 5 categories by gross profit", "SELECT category, sum(sale_price - cost) FROM kept GROUP BY 1 ORDER BY 2 DESC LIMIT 5"},
     {"margin by department", "SELECT department, sum(sale_price - cost) / sum(sale_price) FROM kept GROUP BY 1"},
     {"return rate by gender", "SELECT gender, avg((status = 'Returned')::INT) FROM sold GROUP BY 1"},
-    {"Revenue in Germany or France, without Accessories", "SELECT sum(sale_price) FROM kept WHERE country IN ('Germany', 'France') AND category <> 'Accessories'"},
+    {"Revenue without Accessories where country is Germany or France", "SELECT sum(sale_price) FROM kept WHERE country IN ('Germany', 'France') AND category <> 'Accessories'"},
     {"buyers where age band is 65+", "SELECT count(DISTINCT user_id) FROM kept WHERE age >= 65"},
     {"median delivery time", "SELECT median(epoch(delivered_at) - epoch(shipped_at)) / 86400 FROM sold"},
     {"repeat rate", "SELECT avg((n >= 2)::INT) FROM (SELECT count(*) AS n FROM kept_orders GROUP BY user_id)"},

@@ -25,6 +25,7 @@ struct Move {
     all_time,  // from the beginning
     opening,   // only the first day of the unit that their first day is in
     running,   // from the start of the period asked for
+    look_back,  // from the start of the first of the `by` buckets that end with theirs
   };
   Kind kind;
   Length by;

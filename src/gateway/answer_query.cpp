@@ -186,10 +186,16 @@ AnswerQuery compile_answer(const plan::ApprovedPlan& plan) {
        (call.top || !call.having.empty() || plan::max_groups(plan.model(), call) > static_cast<double>(limit))))
     return with_remainder(std::move(steps), plan, groups);
   if (has_groups) {
-    groups.select.order = GroupRow(plan.model(), call, plan.expansion(), groups, "").order();
+    const GroupRow row(plan.model(), call, plan.expansion(), groups, "");
+    const auto is_bare = [](const sql::Ordering& key) { return std::holds_alternative<sql::ColumnRef>(key.by->node); };
+    // Inside an expression, a name means a table's column before it means an output.
+    const GroupRow sorted = row.in(std::ranges::all_of(row.order(), is_bare) ? "" : steps.add("_groups", {groups.select}));
+    const auto order = sorted.order();
+    if (!std::ranges::all_of(order, is_bare)) groups.select = sorted.select();
+    groups.select.order = order;
     groups.select.limit = limit;
   }
-  return {std::move(steps).finish(std::move(groups.select), Scope::Reach::joins), std::move(groups.columns)};
+return {std::move(steps).finish(std::move(groups.select), Scope::Reach::joins), std::move(groups.columns)};
 }
 
 sql::Select kept_groups(Steps& steps, const plan::Call& call, const plan::Expansion& expansion) {

@@ -144,8 +144,8 @@ class CallChecks {
         return fits(adds_up(*of, model_, true), "A share is of something that adds up, such as a total or a count.");
       case WindowKind::rank: return fits(!has_node(*of, is_window<WindowKind::rank>), "A rank cannot be ranked.");
       case WindowKind::moving_average:
-        return fits(!has_node(*of, is_window<WindowKind::moving_average>),
-                    "A moving average cannot be averaged again.");
+        return fits(!has_node(*of, [](const Measure& node) { return is_measure<Nested>(node) || (is_measure<Windowed>(node) && !is_window<WindowKind::growth>(node)); }),
+     "A moving average is not of a nested aggregate, or of any window but growth.");
       case WindowKind::growth: return {};
       case WindowKind::running_total:
         return fits(!has_node(*of, is_measure<Windowed>) && !has_node(*of, is_measure<Nested>) &&

@@ -119,12 +119,14 @@ class Expander {
     breakdowns.append_range(nested.per);
     const Expansion inner = TRY(add_support(shifted(*nested.of, moves), breakdowns, call_.where, true));
     TRY(require_all_shown(inner));
-    return Figure{Figure::Of{add({.term = {{nested.function, inner.inputs.front().term.aggregate.entity}},
-                                  .inner = done_.supports.size() - 1,
-                                  .floats = inner.floats(inner.figures.front())})}};
+    const Input& first = inner.inputs.front();
+    Input input{.term = {{nested.function, first.term.aggregate.entity}}, .inner = done_.supports.size() - 1, .floats = inner.floats(inner.figures.front())};
+    // Before the data there are no inner groups, which must not pass for a count of 0.
+    if (!moves.empty() && first.frame && first.frame->breakdown < call_.breakdowns.size()) input.frame = first.frame;
+    return Figure{Figure::Of{add(std::move(input))}};
   }
 
-  Result<Figure> of_window(const Windowed& window, const Moves& moves) {
+Result<Figure> of_window(const Windowed& window, const Moves& moves) {
     const auto& [kind, of, buckets, per] = window;
     if (kind == WindowKind::rank) {
       done_.rankings.push_back({TRY(figure(*of, moves)), per});
@@ -169,8 +171,8 @@ class Expander {
       if (period != nullptr && period->field == time) period->from = period->from.transform(window_start);
       widened = all_of(std::move(widened), std::move(part));
     }
-    // Its own rows say which groups there are.
-    TRY(figure(of, moves));
+    // The rows that it looks back at say which groups there are.
+ TRY(figure(of, followed_by(moves, {Move::Kind::look_back, span})));
     const Expansion wide = TRY(add_support(shifted(of, moves), call_.breakdowns, widened));
     TRY(require_all_shown(wide));
     Figure::Moving moving{done_.supports.size() - 1, series};
@@ -180,7 +182,7 @@ class Expander {
                   "A moving average needs every bucket of one period, and at most 100,000 groups.");
     if (!days) return Figure{moving};
     Date known_from = calendar.start_of(days_with_data(model_, call_, time)->first, span.unit);
-    for (const Input& input : moves.empty() ? std::span<const Input>() : std::span(wide.inputs))
+    for (const Input& input : wide.inputs)
       known_from = std::max(known_from, input.frame ? input.frame->known_from : known_from);
     for (const Date bucket : TRY(buckets_between(calendar, days->first, days->last, span.unit))) {
       if (window_start(bucket) >= known_from) moving.slots.push_back({bucket, window_start(bucket), {bucket.days + 1}});

@@ -149,6 +149,10 @@ Result<const Field*> FieldChecks::usable(const Term& term, const FieldRef& ref, 
   if (ref.id != event_time_id && (named == nullptr || (named->hidden && !is_trusted_)))
     return at<const Field*>(
         "field/id", fail(ErrorCode::unknown_id, fmt("There is no field \"{}\".", ref.id), ref.id, field_ids(term)));
+  if (!ref.via.empty() && !std::ranges::contains(model.joins, ref.via, &catalog::Join::from)) {
+    const auto ways = bind_field(model, term, {ref.id});
+    return at<const Field*>("field/via", fail(ErrorCode::unknown_id, fmt("There is no join \"{}\".", ref.via), ref.via, ways ? Strings() : ways.error().allowed));
+  }
   auto bound = bind_field(model, term, ref);
   if (!bound) {
     const auto ways = bind_field(model, term, {ref.id});

@@ -44,6 +44,7 @@ Stretch moved(Stretch days, const Move& move, Date period_start, const Calendar&
     case Kind::all_time: return {first_date, days.until};
     case Kind::opening: return {calendar.start_of(days.from, unit), {calendar.start_of(days.from, unit).days + 1}};
     case Kind::running: return {period_start, days.until};
+ case Kind::look_back: return {calendar.plus(calendar.start_of(days.from, unit), 1 - count, unit), days.until};
   }
   std::unreachable();
 }
@@ -56,7 +57,7 @@ class Framer {
       : model_(model), call_(call), term_(term), is_asked_(!asked.empty()), moves_(asked) {
     moves_.append_range(term.moves);
     // A shifted running total starts at the shifted start.
-    std::ranges::stable_partition(moves_, [](const Move& move) { return move.kind == Kind::running; });
+    std::ranges::stable_partition(moves_, [](const Move& move) { return move.kind >= Kind::running; });
   }
 
   Result<Frame> frame(std::optional<Date> as_of) && {
@@ -166,7 +167,7 @@ class Framer {
 
   void add_slot(Date bucket, Stretch days, Date next, std::optional<Date> as_of) {
     if (days.from >= days.until) return;
-    const int leeway = days.from == first_date ? 0 : (days.until.days - days.from.days) / 8;
+    const int leeway = (days.until.days - (days.from == first_date ? data_.from : days.from).days) / 8;
     const bool holds_today = as_of && days.holds(*as_of);
     if (days.holds(data_.last()) && data_.until < days.until &&
         (holds_today || data_.until.days + leeway < days.until.days)) {
@@ -178,7 +179,7 @@ class Framer {
       frame_.known_from = next;
       return;
     }
-    frame_.reads_before_data |= days.from != first_date && (has(Kind::shift) || has(Kind::trailing)) &&
+    frame_.reads_before_data |= days.from != first_date && !has(Kind::look_back) && (has(Kind::shift) || has(Kind::trailing)) &&
                                 days.from.days + (days.until.days - days.from.days) / 8 < data_.from.days;
     frame_.slots.push_back({bucket, days.from, days.until});
   }

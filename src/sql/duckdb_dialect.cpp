@@ -43,8 +43,8 @@ class DuckdbDialect final : public Dialect {
       case Op::floor: return "floor({0})";
       case Op::ceil: return "ceil({0})";
       case Op::round: return "round({0}, {1})";
-      case Op::to_integer: return "CAST({0} AS BIGINT)";
-      case Op::to_real: return "CAST({0} AS DOUBLE)";
+      case Op::to_integer: return "TRY_CAST({0} AS BIGINT)";
+      case Op::to_real: return "TRY_CAST({0} AS DOUBLE)";
       case Op::to_text: return "CAST({0} AS VARCHAR)";
       case Op::days_between: return "date_diff('day', {0}, {1})";
       case Op::year: return "year({0})";

@@ -138,7 +138,7 @@ fs::path model_file_of(const SessionOptions& options) {
   if (is_yaml(options.source)) return options.source;
   std::error_code ignored;
   for (const char* name : {"crossfoot.yaml", "crossfoot.yml"}) {
-    if (fs::exists(fs::symlink_status(options.source / name, ignored))) return options.source / name;
+    if (fs::exists(fs::symlink_status(options.source / name, ignored))) return (options.source / name).lexically_normal();
   }
   return {};
 }

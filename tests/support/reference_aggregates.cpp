@@ -157,8 +157,11 @@ Figure aggregated(const Setting& setting, const Subject& subject, const Aggregat
       figures->emplace_hint(figures->end(), group,
                             fold_values(aggregate.function, std::move(taken), aggregate.percentile));
   }
-  return [=](const Row& group) {
-    if (timeline && null_buckets.contains(timeline->bucket_in(group))) return Value();
+  return [=, &scene](const Row& group) {
+    if (timeline && null_buckets.contains(timeline->bucket_in(group))) {
+      scene.met_no_days = true;
+      return Value();
+    }
     const auto found = figures->find(group);
     return found == figures->end() ? of_no_rows : found->second;
   };

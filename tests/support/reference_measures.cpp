@@ -41,13 +41,7 @@ ByGrain grain_of(const Setting& setting) {
 }
 
 Figure shifted(const Measure& measure, const Setting& setting, std::int64_t periods, ByGrain by) {
-  const Setting earlier = setting.moved({Kind::shift, static_cast<int>(periods), by});
-  const Figure figure = figure_of(measure, earlier);
-  // An aggregate sees to this itself, and may have a period of its own.
-  if (setting.scene->is_survey || std::holds_alternative<Aggregate>(measure.node)) return figure;
-  return [figure, timeline = Timeline(earlier, setting.scene->subjects.front())](const Row& group) {
-    return timeline.days_for(timeline.bucket_in(group)) ? figure(group) : Value();
-  };
+  return figure_of(measure, setting.moved({Kind::shift, static_cast<int>(periods), by}));
 }
 
 Figure share(const Windowed& window, const Setting& setting) {
@@ -77,14 +71,16 @@ Figure moving_average(const Windowed& window, const Setting& setting) {
   for (int back = 0; back < length; ++back)
     figures.push_back(figure_of(*window.of, setting.moved({Kind::look_back, back})));
   if (setting.scene->is_survey) return {};
-  const Timeline earliest(setting.moved({Kind::look_back, length - 1}), setting.scene->subjects.front());
-  const int start = setting.scene->rows.world.calendar.bucket_of(earliest.range.first, earliest.by).first;
+  const Timeline own(setting.moved({Kind::look_back, 0}), setting.scene->subjects.front());
   return [=](const Row& group) {
-    const auto days = earliest.days_for(earliest.bucket_in(group));
-    if (!days || days->first < start) return Value();
+    if (is_null(own.bucket_in(group))) return Value();
+    const ReferenceCalendar& calendar = setting.scene->rows.world.calendar;
+    Days earliest = calendar.bucket_of(std::get<Date>(own.bucket_in(group)).days, own.by);
+    for (int back = 1; back < length; ++back) earliest = calendar.bucket_of(earliest.first - 1, own.by);
+    setting.scene->met_no_days = false;
     Row values;
     for (const Figure& figure : figures) values.push_back(figure(group));
-    return fold_values(Function::mean, values);
+    return earliest.last < own.range.first || setting.scene->met_no_days ? Value() : fold_values(Function::mean, values);
   };
 }
 
@@ -105,7 +101,10 @@ Figure nested(const Nested& nest, const Setting& setting) {
   std::vector<Breakdown> finer = setting.breakdowns;
   finer.append_range(nest.per);
   std::set<Row> parts;
-  const Figure inner = figure_of(*nest.of, setting.split(finer, parts));
+  
+  if (setting.scene->is_survey) return figure_of(*nest.of, setting.split(finer, parts));
+  
+const Figure inner = figure_of(*nest.of, setting.split(finer, parts));
   std::map<Row, Row> members;
   for (const Row& part : parts) {
     const auto own_labels = part.begin() + std::ssize(setting.breakdowns);
@@ -113,7 +112,14 @@ Figure nested(const Nested& nest, const Setting& setting) {
     setting.groups->insert(group);
     if (!std::all_of(own_labels, part.end(), is_null)) members[group].push_back(inner(part));
   }
-  return [members, function = nest.function](const Row& group) {
+  const bool is_by_time = std::ranges::any_of(nest.per, [](const Breakdown& breakdown) { return std::holds_alternative<ByGrain>(breakdown.by); });
+  return [=, function = nest.function, width = finer.size()](const Row& group) {
+    // Shifted to before the data, it is null like the aggregates inside it.
+    Row probe = group;
+    probe.resize(width);
+    setting.scene->met_no_days = false;
+    if (!setting.moves.empty() && !is_by_time) inner(probe);
+    if (setting.scene->met_no_days) return Value();
     return fold_values(function, members.contains(group) ? members.at(group) : Row());
   };
 }

@@ -68,9 +68,10 @@ Timeline::Timeline(const Setting& setting, const Subject& subject)
   own_filter = without_period(setting.where);
   if (date.id.empty()) date.id = setting.own_date.empty() ? subject.event_time : setting.own_date;
   range = setting.scene->range_of(date);
+ own_range_ = setting.scene->rows.range_of(subject.meant(date).id);
   for (const Move& move : setting.moves) {
     if (move.kind == Kind::look_back) {
-      buckets_back_ += move.count;
+      buckets_back_ = move.count;
     } else {
       moves_.insert(move.kind == Kind::running_total ? moves_.begin() : moves_.end(), move);
     }
@@ -89,16 +90,17 @@ Row Timeline::buckets() const {
 Days Timeline::own_days(const Value& bucket) const {
   if (!position) return period_;
   Days days = calendar_->bucket_of(std::get<Date>(bucket).days, by);
-  if (buckets_back_ == 0) return days.within(period_);
+  if (!buckets_back_) return days.within(period_);
+ days.last = std::min(days.last, period_.last);
   for (int step = 0; step < buckets_back_; ++step) days = calendar_->bucket_of(days.first - 1, by);
   return days;
 }
 
 Days Timeline::finished_part(Days days) const {
-  const int length = days.last - (days.first == dawn ? range.first : days.first) + 1;
-  if (days.holds(as_of_) || (days.holds(range.last) && 8 * (days.last - range.last) > length))
-    days.last = std::min(range.last, as_of_);
-  return days;
+  if (days.last == dusk) return {days.first, std::max(own_range_.last, days.first)};
+  const int length = days.last - (days.first == dawn ? own_range_.first : days.first) + 1;
+  if (days.holds(own_range_.last) && (days.holds(as_of_) || 8 * (days.last - own_range_.last) > length)) days.last = own_range_.last;
+return days;
 }
 
 Days Timeline::after(const Move& move, const Days& days) const {
@@ -122,10 +124,8 @@ std::optional<Days> Timeline::days_for(const Value& bucket) const {
   Days days = own_days(bucket);
   if (!moves_.empty()) days = finished_part(days);
   if (days.empty()) return no_days;
-  for (const Move& move : moves_) {
-    days = after(move, days);
-    if (move.kind == Kind::shift && days.last < range.first) return std::nullopt;
-  }
+  for (const Move& move : moves_) days = after(move, days);
+  if (std::ranges::contains(moves_, Kind::shift, &Move::kind) && days.last < own_range_.first) return std::nullopt;
   return days;
 }
 

@@ -35,6 +35,7 @@ struct Scene {
   // A first pass over the measures only notes their subjects, because the data's range depends on them all.
   bool is_survey = true;
   std::vector<Subject> subjects;
+  bool met_no_days = false;  // set when an aggregate is asked for a bucket that it has no days for
 
   [[nodiscard]] Days range_of(const plan::FieldRef& date) const;
 };
@@ -80,7 +81,8 @@ class Timeline {
   const ReferenceCalendar* calendar_;
   int as_of_;
   Days period_;
-  int buckets_back_ = 0;
+  Days own_range_;
+  std::optional<int> buckets_back_;
   std::vector<Move> moves_;
 };
 
