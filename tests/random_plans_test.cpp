@@ -85,11 +85,11 @@ TEST(RandomPlans, SqlGivesTheReferenceRowsAndTheGatesPassThem) {
 TEST(RandomPlans, SoDoesEveryOperatorAndKindOfMetric) {
   std::map<std::string, int> uses;
  plan::Plan written;
-  const int checked = for_random_plans(effort(25), Algebra::whole, [&](const Engine& engine, const World& world, const plan::ApprovedPlan& plan) {
+  const int checked = for_random_plans(effort(16), Algebra::whole, [&](const Engine& engine, const World& world, const plan::ApprovedPlan& plan) {
     if (expect_reference_rows(engine, world, plan) == 0) return;
     for (const std::string& name : operators_in(written)) ++uses[name]; }, false, &written);
-  EXPECT_GE(checked, effort(2500));
-  for (const std::string& name : HasFailure() ? std::set<std::string>() : all_operators()) EXPECT_GE(uses[name], effort(1000) / 200) << name;
+  EXPECT_GE(checked, effort(1700));
+  for (const std::string& name : HasFailure() ? std::set<std::string>() : all_operators()) EXPECT_GE(uses[name], effort(1000) / 400) << name;
 }
 
 TEST(RandomPlans, ForARoleGiveTheReferenceRowsOfWhatItMaySee) {

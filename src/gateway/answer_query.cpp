@@ -51,6 +51,8 @@ class GroupRow {
   }
 
   [[nodiscard]] Expr is_labelled() const {
+ // A row is a thing of its own, whatever its columns lack.
+ if (call_.shape == plan::Shape::rows) return sql::apply(Op::always);
     return has_label(labels(), call_.top ? call_.top->per : std::vector<std::int64_t>());
   }
 

@@ -115,10 +115,12 @@ void World::add_stocks_and_visits(Dice& dice) {
   std::vector<Date> stocktakes(9);
   std::ranges::generate(stocktakes, [&] { return random_day(dice, dates); });
   fill(*this, "stocks", dice.between(20, 30), [&](const Value&) {
-    return Record{{"shop_id", pointer(dice, 3)},
-                  {"product_id", pointer(dice, 2)},
+    Record row{{"shop_id", pointer(dice, 3)}, {"product_id", pointer(dice, 2)},
                   {"stock_date", gappy(dice, dice.pick(stocktakes))},
                   {"units", gappy(dice, whole(dice.between(0, 40)))}};
+    // A line with nothing on it is no row.
+    if (std::ranges::all_of(std::views::values(row), is_null)) row["units"] = whole(1);
+    return row;
   });
   fill(*this, "visits", dice.between(20, 30), [&](const Value& id) {
     Value buyer = pointer(dice, 7);
