@@ -19,13 +19,13 @@ const std::map<std::string, Names> allowed = {{"core", {}},
                                               {"sql", {}},
                                               {"backend", {"sql"}},
                                               {"ingest", {"catalog", "backend"}},
-                                              {"modelfile", {"catalog", "sql"}},
                                               {"demo", {"backend"}},
+                                              {"modelfile", {"catalog", "sql"}},
                                               {"gateway", {"plan", "backend"}},
                                               {"store", {}},
                                               {"importer", {}},
-                                              {"workflow", {"language", "answer", "ingest", "gateway", "store"}},
-                                              {"tools", {"workflow"}},
+                                              {"workflow", {"language", "answer", "ingest", "modelfile", "demo", "gateway", "store"}},
+                                              {"tools", {"workflow", "importer"}},
                                               {"cli", {"tools"}}};
 
 std::map<std::string, Names> linked() {
