@@ -135,7 +135,7 @@ TEST(Import, CarriesFiltersAndKindsThatNeedMoreThanRenaming) {
        "CASE WHEN count(fct_orders) FILTER (WHERE fct_orders.counts_for_northern_revenue) > 0 THEN "
        "sum(fct_orders.amount) FILTER (WHERE fct_orders.counts_for_northern_revenue) END"},
       {filtered("visit_count", "{{ Metric('order_count', ['customer']) }} > 1"), "metrics.m.filter",
-       "customer.order_count_per_customer > 1"},
+       "visit_customer.order_count_per_customer > 1"},
       {filtered("revenue", "{{ TimeDimension('order__shipped_at', 'day', date_part_name='dow') }} in (6, 7)"),
        "metrics.m.filter", "isodow(date_trunc('day', shipped_at)) IN (6, 7)"},
       {R"(type: ratio, type_params: {numerator: revenue, denominator: visit_count}, filter: "{{ Entity('customer') }} > 2")",
@@ -192,6 +192,20 @@ TEST(Import, LeavesOutWhatWouldGiveAnotherNumberAndWhatIsBuiltOnIt) {
   }
 }
 
+TEST(Import, StatesADifferenceAlsoForWhatIsBuiltOnIt) {
+  const std::vector<std::pair<std::string, std::string>> cases = {
+      {"type: derived, type_params: {expr: revenue, metrics: [{name: revenue, offset_to_grain: month}]}",
+       "whole bucket"},
+      {"type: derived, type_params: {expr: growth, metrics: [{name: growth, offset_window: 2 days}]}",
+       "finished buckets"},
+      {"type: cumulative, type_params: {measure: revenue, window: 2 month}", "end of a month"},
+      {"type: cumulative, type_params: {measure: revenue, window: 2 weeks}", "no remark"}};
+  for (const auto& [keys, difference] : cases) {
+    const Imported model = shop_with(keys);
+    for (const char* subject : {"metric m", "metric twice"}) EXPECT_HAS(reason(model.differences, subject), difference);
+  }
+}
+
 TEST(Import, ADimensionNeverReplacesAColumnThatAMeasureReads) {
   for (const std::string measured : {"amount", "amount / 100"}) {
     const std::string text = replaced(replaced(legacy_models, "{name: status, type: categorical, expr: UPPER(status)}",
@@ -216,6 +230,7 @@ metrics:
 )yaml"}});
   EXPECT_EQ(part(model, "entities.fct_orders.joins.customer_id_to_profiles"),
             "{to: profiles.id, role: order_customer}");
+  EXPECT_EQ(part(model, "entities.profiles.joins"), "{id: none}");
   EXPECT_EQ(part(model, "metrics.a.filter"), "customer.\"group\" = 'x'");
   EXPECT_EQ(part(model, "metrics.b.filter"), "order_customer.\"group\" = 'x'");
   Files tables = shop_tables();

@@ -167,11 +167,16 @@ Result<MetricImport::Built> MetricImport::cumulative(const Metric& metric) {
   if (result.keys.contains("snapshot")) return cannot("it accumulates a non-additive measure");
   if (const std::string& grain = result.aggregate->time.element->grain; grain != "day")
     result.differences.push_back(fmt("it accumulates by the day, and in MetricFlow by the {}", grain));
+  if (const std::string window = text_at(span, "window");
+      !window.empty() && !window.contains("day") && !window.contains("week"))
+    result.differences.emplace_back("near the end of a month, its window can start up to three days from MetricFlow's");
   if (metric.period_agg == "average") {
     result.coarsest = 0;
     result.differences.emplace_back("it is offered only by day, since MetricFlow averages the days of a longer bucket");
   } else if (is_among(metric.period_agg, {"", "first"})) {
     span["at"] = "start";
+    outline_.differs(
+        {"period_agg first", "is a bucket's first day; MetricFlow passes over days whose window has no rows"});
   } else if (metric.period_agg != "last") {
     return cannot(fmt("its period_agg \"{}\" is unknown", metric.period_agg));
   }

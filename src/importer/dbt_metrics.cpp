@@ -80,6 +80,9 @@ Result<MetricImport::Built> MetricImport::build(const Metric& metric) {
   if (result.moves_time && result.filters_time)
     return cannot("it filters on its own time and also moves it, which MetricFlow does in another order");
   if (result.finest > result.coarsest) return cannot("there is no grain at which it would agree with MetricFlow");
+  if (result.moves_time)
+    outline_.differs({"offsets and cumulative metrics",
+                      "are blank for days outside the dates of the data, where MetricFlow may have a value"});
   if (result.aggregates > max_aggregates) return cannot(fmt("it has more than {} aggregates", max_aggregates));
   return result;
 }
@@ -118,7 +121,11 @@ Result<std::string> MetricImport::add_input(const Metric& metric, const Input& i
   if (!input.offset.empty() && !input.offset_to_grain.empty()) return cannot("an input has two offsets");
   if (!input.offset.empty() || !input.offset_to_grain.empty()) {
     whole.moves_time = true;
-    if (part.is_derived || part.converts) {
+    if (!input.offset_to_grain.empty()) {
+      part.differences.push_back(
+          fmt("{} is taken on the first day of the {} at every grain; above a day, MetricFlow takes a whole bucket",
+              input.name, input.offset_to_grain));
+    } else if (part.is_derived || part.converts) {
       part.differences.push_back(
           fmt("the days of {} are moved before it is computed; MetricFlow moves its finished "
               "buckets, which can differ at a grain above a day",

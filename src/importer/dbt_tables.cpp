@@ -108,13 +108,17 @@ void Tables::add_links(Table& table, bool has_measures) {
         return &entry.second != &table && entry.second.entities.contains(other.name);
       });
     };
-    if (entity.identifies() && !has_measures && std::ranges::none_of(table.model->entities, is_another_way_in))
-      continue;
+
     std::vector<const Table*> parents;
     for (const Table& other : tables_ | std::views::values) {
       if (&other != &table && other.entities.contains(entity.name) && other.is_identified_by(entity.name))
         parents.push_back(&other);
     }
+    // One inferred from the column's name would be a route that MetricFlow does not have.
+    if (const auto field = table.entity(entity.name); field && (!entity.identifies() || !parents.empty()))
+      outline_.rule_out_inferred_join(table.id, *field->id);
+    if (entity.identifies() && !has_measures && std::ranges::none_of(table.model->entities, is_another_way_in))
+      continue;
     // The first gets the column itself, and the others a copy.
     std::ranges::stable_partition(
         parents, [&](const Table* parent) { return parent->entities.at(entity.name).element->type == "primary"; });

@@ -195,6 +195,7 @@ Result<Imported> Outline::finish(const std::string& format) && {
   Json model = {{"version", 1}};
   for (auto& [id, table] : tables_) {
     Json& keys = model["entities"][id] = std::move(table.keys);
+    for (const std::string& field : table.settled) table.joins.emplace(field, "none");
     if (!table.joins.empty()) keys["joins"] = std::move(table.joins);
     for (const auto& [name, field] : table.fields.items()) {
       if (!field.empty()) keys["fields"][name] = field;

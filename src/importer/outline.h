@@ -45,6 +45,10 @@ class Outline {
                                const Strings& keys);
   // Gives the join a role, if it has none: the first of these that is free. Roles are unique, so one pins a route.
   std::string name_join(const std::string& from, const std::string& field, const Strings& wanted);
+  // Unless the field gets a join here, none is to be inferred for it.
+  void rule_out_inferred_join(const std::string& table, const std::string& field) {
+    tables_.at(table).settled.insert(field);
+  }
   [[nodiscard]] bool has_one_route(const std::string& from, const std::string& to) const;
 
   // The same for the same name, and different for different ones.
@@ -64,7 +68,8 @@ class Outline {
     Json fields = Json::object();
     std::map<std::string, Strings> readers;  // for each column, each piece of SQL that reads it
 
-    Strings parents;  // one for each join
+    std::set<std::string> settled;  // fields for which no join is to be inferred
+    Strings parents;                // one for each join
 
     [[nodiscard]] bool is_free_for(const std::string& id, const std::string& expression) const;
   };
