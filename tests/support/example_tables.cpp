@@ -8,7 +8,7 @@ constexpr int rows = 24;
 // `salt` keeps two columns of one kind from being the same.
 std::string cell(std::string_view kind, int row, int salt) {
   const int n = row + salt;
-  const std::string day = fmt("2020-{:02}-{:02}", 1 + n % rows / 8, 1 + n * 3 % 14);
+  std::string day = fmt("2020-{:02}-{:02}", 1 + n % rows / 8, 1 + n * 3 % 14);
   if (kind == "key") return std::to_string(row + 1);
   if (kind == "ref") return std::to_string(1 + n % 8);
   if (kind == "date") return day;
