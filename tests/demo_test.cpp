@@ -84,12 +84,11 @@ TEST_P(DemoOn, KeysAreUniqueAndReferencesResolve) {
     EXPECT_EQ(number(fmt("SELECT count(DISTINCT {}) / count(*) FROM {}", key, table)), 1) << table;
   for (const char* orphans :
        {"order_items i ANTI JOIN orders USING (order_id, user_id, status, created_at)",
-        "order_items i ANTI JOIN inventory_items s ON (s.id, s.product_id, sold_at) = (inventory_item_id, "
-        "i.product_id, i.created_at)",
+        R"(order_items i ANTI JOIN inventory_items s
+             ON s.id = inventory_item_id AND s.product_id = i.product_id AND sold_at = i.created_at)",
         "(FROM inventory_items WHERE sold_at IS NOT NULL) s ANTI JOIN order_items ON s.id = inventory_item_id",
         "orders o ANTI JOIN users u ON u.id = user_id AND u.gender = o.gender AND u.created_at < o.created_at",
-        "orders ANTI JOIN (SELECT order_id, count(*) AS num_of_item FROM order_items GROUP BY 1) USING (order_id, "
-        "num_of_item)",
+        "(SELECT order_id, num_of_item FROM orders EXCEPT SELECT order_id, count(*) FROM order_items GROUP BY 1)",
         "orders ANTI JOIN carriers ON id = carrier_id",
         "inventory_items s ANTI JOIN products p ON p.id = product_id AND p.cost = s.cost AND sku = product_sku",
         "stock_levels ANTI JOIN products ON id = product_id",
