@@ -11,11 +11,14 @@ namespace crossfoot::catalog {
 void Model::seal() {
   field_positions.clear();
   Sha256 meaning;
-  for (const Entity& e : entities)
-    meaning.add(fmt("entity {} {} {} {}\n", e.id, e.key, e.event_time, e.dates_children));
+  // What is inferred of a hidden table must not show, even as a change of version.
+  for (const Entity& e : entities) {
+    if (!e.barred) meaning.add(fmt("entity {} {} {} {}\n", e.id, e.key, e.event_time, e.dates_children));
+  }
   for (const Field& f : fields) {
     field_positions.emplace(f.id, &f - fields.data());
-    meaning.add(fmt("field {} {} {} {} {} {}\n", f.id, name_of(f.type), name_of(f.role), name_of(f.personal),
+    if (f.barred) continue;
+ meaning.add(fmt("field {} {} {} {} {} {}\n", f.id, name_of(f.type), name_of(f.role), name_of(f.personal),
                     name_of(f.unit), f.currency_field));
   }
   for (const Join& j : joins) meaning.add(fmt("join {} {} {}\n", j.from, j.to, j.sums_up_detours));

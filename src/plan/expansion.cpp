@@ -172,16 +172,18 @@ Result<Figure> of_window(const Windowed& window, const Moves& moves) {
       widened = all_of(std::move(widened), std::move(part));
     }
     // The rows that it looks back at say which groups there are.
- TRY(figure(of, followed_by(moves, {Move::Kind::look_back, span})));
+ const Figure looked_back = TRY(figure(of, followed_by(moves, {Move::Kind::look_back, span})));
     const Expansion wide = TRY(add_support(shifted(of, moves), call_.breakdowns, widened));
     TRY(require_all_shown(wide));
-    Figure::Moving moving{done_.supports.size() - 1, series};
-    const auto days = days_in_scope(model_, call_, time);
+    Figure::Moving moving{done_.supports.size() - 1, series, looked_back};
+    // Other measures may have dates where this one has no data.
+    const Call alone{.measures = {of}, .where = call_.where};
+    const auto days = days_in_scope(model_, alone, time);
     if (days && !buckets_to_fill(model_, done_.supports.back().call, catalog::max_result_rows))
       return fail(ErrorCode::not_allowed,
                   "A moving average needs every bucket of one period, and at most 100,000 groups.");
     if (!days) return Figure{moving};
-    Date known_from = calendar.start_of(days_with_data(model_, call_, time)->first, span.unit);
+    Date known_from = calendar.start_of(days_with_data(model_, alone, time)->first, span.unit);
     for (const Input& input : wide.inputs)
       known_from = std::max(known_from, input.frame ? input.frame->known_from : known_from);
     for (const Date bucket : TRY(buckets_between(calendar, days->first, days->last, span.unit))) {

@@ -71,12 +71,17 @@ Figure moving_average(const Windowed& window, const Setting& setting) {
   for (int back = 0; back < length; ++back)
     figures.push_back(figure_of(*window.of, setting.moved({Kind::look_back, back})));
   if (setting.scene->is_survey) return {};
-  const Timeline own(setting.moved({Kind::look_back, 0}), setting.scene->subjects.front());
+  Scene alone{setting.scene->rows, setting.scene->where, setting.scene->as_of, false};
+  Setting survey = setting.moved({Kind::look_back, 0});
+  survey.scene = &alone;
+  figure_of(*window.of, survey);
+  const Timeline own(survey, alone.subjects.front());
   return [=](const Row& group) {
     if (is_null(own.bucket_in(group))) return Value();
     const ReferenceCalendar& calendar = setting.scene->rows.world.calendar;
     Days earliest = calendar.bucket_of(std::get<Date>(own.bucket_in(group)).days, own.by);
-    for (int back = 1; back < length; ++back) earliest = calendar.bucket_of(earliest.first - 1, own.by);
+    if (earliest.first > own.range.last) return Value();
+ for (int back = 1; back < length; ++back) earliest = calendar.bucket_of(earliest.first - 1, own.by);
     setting.scene->met_no_days = false;
     Row values;
     for (const Figure& figure : figures) values.push_back(figure(group));
