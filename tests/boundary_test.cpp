@@ -11,22 +11,23 @@ namespace {
 using Names = std::set<std::string>;
 
 // As docs/architecture.md has it, besides `core`.
-const std::map<std::string, Names> allowed = {{"core", {}},
-                                              {"catalog", {}},
-                                              {"plan", {"catalog"}},
-                                              {"language", {"plan"}},
-                                              {"answer", {"plan"}},
-                                              {"sql", {}},
-                                              {"backend", {"sql"}},
-                                              {"ingest", {"catalog", "backend"}},
-                                              {"demo", {"backend"}},
-                                              {"modelfile", {"catalog", "sql"}},
-                                              {"gateway", {"plan", "backend"}},
-                                              {"store", {}},
-                                              {"importer", {}},
-                                              {"workflow", {"language", "answer", "ingest", "modelfile", "demo", "gateway", "store"}},
-                                              {"tools", {"workflow", "importer"}},
-                                              {"cli", {"tools"}}};
+const std::map<std::string, Names> allowed = {
+    {"core", {}},
+    {"catalog", {}},
+    {"plan", {"catalog"}},
+    {"language", {"plan"}},
+    {"answer", {"plan"}},
+    {"sql", {}},
+    {"backend", {"sql"}},
+    {"ingest", {"catalog", "backend"}},
+    {"demo", {"backend"}},
+    {"modelfile", {"catalog", "sql"}},
+    {"gateway", {"plan", "backend"}},
+    {"store", {}},
+    {"importer", {}},
+    {"workflow", {"language", "answer", "ingest", "modelfile", "demo", "gateway", "store"}},
+    {"tools", {"workflow", "importer"}},
+    {"cli", {"tools"}}};
 
 std::map<std::string, Names> linked() {
   std::map<std::string, Names> graph;

@@ -43,7 +43,8 @@ TEST(Cli, InitWritesAModelThatCheckPassesAndNeverReplacesOne) {
   const Sandbox sandbox(trips);
   EXPECT_EQ(run(sandbox, "init --data trips.csv").status, 0);
   EXPECT_HAS(run(sandbox, "check --data crossfoot.yaml").out, "The model is sound.");
-  const std::string edited = read_file(sandbox.data() / "crossfoot.yaml") + "\nmetrics:\n  takings: {expression: sum(trips.fare)}\n";
+  const std::string edited =
+      read_file(sandbox.data() / "crossfoot.yaml") + "\nmetrics:\n  takings: {expression: sum(trips.fare)}\n";
   sandbox.write("crossfoot.yaml", edited);
   EXPECT_HAS(run(sandbox, "ask --data . takings").out, "1,220.50");
   EXPECT_EQ(run(sandbox, "init --data .").status, 2);
@@ -51,11 +52,15 @@ TEST(Cli, InitWritesAModelThatCheckPassesAndNeverReplacesOne) {
 }
 
 TEST(Cli, CheckTestsDeclaredKeysAndAFalseOneStopsEveryAnswer) {
-  const Sandbox sandbox({{"trips.csv", "ship,fare\nA1,5\nB2,7\nC3,9\n"}, {"ships.csv", "code,flag\nA1,Malta\nA1,Cuba\nB2,Peru\n,Chad\n"},
-                         {"crossfoot.yaml", "version: 1\nentities:\n  ships:\n    key: code\n  trips:\n    joins:\n      ship: ships.code\n"}});
+  const Sandbox sandbox(
+      {{"trips.csv", "ship,fare\nA1,5\nB2,7\nC3,9\n"},
+       {"ships.csv", "code,flag\nA1,Malta\nA1,Cuba\nB2,Peru\n,Chad\n"},
+       {"crossfoot.yaml",
+        "version: 1\nentities:\n  ships:\n    key: code\n  trips:\n    joins:\n      ship: ships.code\n"}});
   const Exit checked = run(sandbox, "check --data .");
   EXPECT_EQ(checked.status, 1);
-  EXPECT_HAS(checked.out, "crossfoot.yaml:7: error: ships.code must tell rows apart, but 2 rows have the same as another.");
+  EXPECT_HAS(checked.out,
+             "crossfoot.yaml:7: error: ships.code must tell rows apart, but 2 rows have the same as another.");
   EXPECT_HAS(checked.out, "crossfoot.yaml:4: error: ships.code is the key, but is missing in 1 row.");
   EXPECT_HAS(checked.out, "crossfoot.yaml:7: warning: In 1 row, trips.ship matches no ships.code.");
   const Exit asked = run(sandbox, "ask --data . total fare");
@@ -77,7 +82,8 @@ TEST(Cli, APlansErrorPointsIntoItAndARepairIsDisclosed) {
   EXPECT_EQ(error["pointer"], "/measures/0/field/id");
   EXPECT_EQ(error["allowed"], Json({"trips.date", "trips.port", "trips.fare"}));
   EXPECT_HAS(run(sandbox, "run --data trips.csv --repairs ../failed.json -", sound).out, "repaired: ");
-  EXPECT_HAS(run(sandbox, "run --json --data trips.csv --repairs ../failed.json -", replaced(sound, "sum", "max")).out, "bad_repair");
+  EXPECT_HAS(run(sandbox, "run --json --data trips.csv --repairs ../failed.json -", replaced(sound, "sum", "max")).out,
+             "bad_repair");
   EXPECT_EQ(Json::parse(run(sandbox, "schema").out)["$schema"], "https://json-schema.org/draft/2020-12/schema");
 }
 
@@ -171,7 +177,7 @@ TEST(Cli, BadInputNamesItsCauseAndExitsWith2) {
 
 TEST(Cli, BadCallsExitWith2) {
   const Sandbox sandbox(trips);
-  for (const char* arguments : {"", "sing",  "ask --data .", "ask --data . --today soon fare",
+  for (const char* arguments : {"", "sing", "ask --data .", "ask --data . --today soon fare",
                                 "ask --data . --mode ai fare", "ask --data . --set colour=red fare",
                                 "ask --data . --memory-limit lots fare", "verify --data . nothing.json"}) {
     const Exit result = run(sandbox, arguments);

@@ -116,9 +116,11 @@ TEST(Gateway, BindsLiteralsSoThatTheyNeverChangeTheSql) {
 
 TEST(Gateway, RefusesAPlanApprovedUnderAnotherPolicy) {
   const plan::Plan plan = engine().plan_for("total x").plan();
-  EXPECT_EQ(
-      engine().gateway.run(must(plan::approve(plan, engine().source.model, {.show_personal = true}, now)), {}).error().code,
-      ErrorCode::guard_refused);
+  EXPECT_EQ(engine()
+                .gateway.run(must(plan::approve(plan, engine().source.model, {.show_personal = true}, now)), {})
+                .error()
+                .code,
+            ErrorCode::guard_refused);
 }
 
 TEST(Gateway, GivesParallelQuestionsTheAnswersOfOneAtATime) {

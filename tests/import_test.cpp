@@ -65,7 +65,7 @@ void expect_shop(const Imported& model) {
       {"metrics.growth",
        "{expression: (revenue - before) / before, inputs: {before: {metric: revenue, offset: 1 month}}}"},
       {"metrics.revenue_mtd.cumulative", "{to_date: month, at: start}"},
-      {"metrics.units.snapshot", "{take: last, per: [customer_id]}"},
+      {"metrics.units.snapshot", "{take: last, per: [customer_id], add_ties: true}"},
       {"metrics.visit_count", "{expression: count(visits), hidden: true}"},
       {"metrics.visit_rate.conversion",
        "{from: visits, to: fct_orders, same: [{from: visitor, to: customer_id}], within: 7 days, "

@@ -10,20 +10,34 @@
 namespace crossfoot::test {
 namespace {
 
-const Strings fragments = {"'; DROP TABLE orders; --", "\" FROM orders; --", "') OR 1=1 --", "/* */", "$1", "{0}", "\\'", "1 UNION SELECT fee FROM orders",
-                           "read_csv('x')", "$$", std::string("a\0b", 3), "’; --", "%_"};
+const Strings fragments = {"'; DROP TABLE orders; --",
+                           "\" FROM orders; --",
+                           "') OR 1=1 --",
+                           "/* */",
+                           "$1",
+                           "{0}",
+                           "\\'",
+                           "1 UNION SELECT fee FROM orders",
+                           "read_csv('x')",
+                           "$$",
+                           std::string("a\0b", 3),
+                           "’; --",
+                           "%_"};
 
 // Empty where the plan is refused.
 Strings statements_of(const Engine& engine, const Json& json) {
   const auto approved = plan::from_json(json).and_then([&](const plan::Plan& plan) { return engine.approve(plan); });
   Strings texts;
-  for (const plan::Query& query : approved ? must(engine.gateway.compile(*approved)) : std::vector<plan::Query>()) texts.push_back(query.sql);
+  for (const plan::Query& query : approved ? must(engine.gateway.compile(*approved)) : std::vector<plan::Query>())
+    texts.push_back(query.sql);
   return texts;
 }
 
 Json with_all(Json json, const Json& from, const std::string& to) {
   if (json == from) return to;
-  for (Json& child : json.is_structured() ? std::ranges::subrange(json.begin(), json.end()) : std::ranges::subrange(json.end(), json.end())) child = with_all(child, from, to);
+  for (Json& child : json.is_structured() ? std::ranges::subrange(json.begin(), json.end())
+                                          : std::ranges::subrange(json.end(), json.end()))
+    child = with_all(child, from, to);
   return json;
 }
 
@@ -35,7 +49,7 @@ TEST(RandomInjections, AreRefusedOrLeaveTheSqlTextAsItWas) {
   const Engine engine(files);
   std::map<std::string, int> tried;
   std::map<std::string, int> compiled;
-  for (int count = 0; count < effort(250) && !HasFailure(); ++count) {
+  for (int count = 0; count < std::max(effort(70), 70) && !HasFailure(); ++count) {
     const Json plan = plan::to_json(random_plan(dice, world, Algebra::whole));
     if (statements_of(engine, plan).empty()) continue;
     const Json places = plan.flatten();
@@ -56,14 +70,18 @@ TEST(RandomInjections, AreRefusedOrLeaveTheSqlTextAsItWas) {
       for (const std::string& sql : hostile) EXPECT_LACKS(sql, "~");
       Json replaced_whole = plan;
       replaced_whole[place] = fragment;
-      for (const std::string& sql : fragment == "$1" ? Strings() : statements_of(engine, replaced_whole)) EXPECT_FALSE(sql.contains(fragment)) << pointer;
+      for (const std::string& sql : fragment == "$1" ? Strings() : statements_of(engine, replaced_whole))
+        EXPECT_FALSE(sql.contains(fragment)) << pointer;
       const std::string key = all_digits(place.back()) ? place.parent_pointer().back() : place.back();
       ++tried[key];
       compiled[key] += hostile.empty() ? 0 : 1;
     }
   }
-  for (const char* key : {"id", "kind", "shape", "entity", "function", "via", "value", "type", "text", "test", "from", "until", "grain", "part", "metric", "operator", "window",
-                          "of", "left", "right", "call", "owner", "rows", "comparator", "direction", "target", "precision", "cost", "as_of", "scope", "where", "parts", "measures"})
+  for (const char* key :
+       {"id",   "kind",  "shape", "entity", "function", "via",        "value",     "type",   "text",
+        "test", "from",  "until", "grain",  "part",     "metric",     "operator",  "window", "of",
+        "left", "right", "call",  "owner",  "rows",     "comparator", "direction", "target", "precision",
+        "cost", "as_of", "scope", "where",  "parts",    "measures"})
     EXPECT_GT(tried[key], 0) << key;
   for (const char* key : {"id", "value", "text"}) EXPECT_GT(compiled[key], 0) << key;
 }

@@ -4,6 +4,7 @@
 #include "catalog/routes.h"
 #include "core/enums.h"
 #include "demo/demo.h"
+#include "support/ajv.h"
 #include "support/modelled.h"
 
 namespace crossfoot::test {
@@ -26,7 +27,7 @@ std::string formula_of(const Model& model, const char* id) { return spelled(mode
 std::string claims(const modelfile::Applied& applied) {
   Strings all;
   for (const auto& [kind, fields, place] : applied.expectations)
-    all.push_back(fmt("{} {} {}", place.line, split("unique complete points", ' ').at(std::to_underlying(kind)),
+    all.push_back(fmt("{} {} {}", place.line, split("unique complete points ties", ' ').at(std::to_underlying(kind)),
                       join(fields, "+")));
   std::ranges::sort(all);
   return join(all, "; ");
@@ -358,6 +359,30 @@ std::string meaning_of(Model model) {
     text += fmt("\n{} {} {} {}", field.id, field.name, field.role_is_guess, field.is_declared);
   for (const catalog::Entity& entity : model.entities) text += join(entity.label_fields, " ");
   return text;
+}
+
+TEST(ModelFile, TheSchemaAndTheReaderAgreeOnItsForm) {
+  const Json sound = Json::parse(
+      R"({"version": 1, "calendar": {"week_start": "sunday", "fiscal": {"start_month": "april", "named_by": "end"}},
+    "entities": {"orders": {"key": ["a", "b"], "joins": {"c": {"to": "t.k", "role": "billing"}}, "fields": {"d": {"role": "additive", "synonyms": ["e"], "hidden": true}}}},
+    "metrics": {"m": {"expression": "x", "decimals": 2, "snapshot": {"take": "last"}}},
+    "policy": {"version": "v", "roles": {"r": {"rows": {"orders": "x"}, "max_cost": "small"}}}})");
+  std::vector<Json> documents{sound};
+  const Json leaves = sound.flatten();
+  for (const auto& leaf : leaves.items()) {
+    const Json::json_pointer place(leaf.key());
+    (documents.emplace_back(sound))[place] = Json::parse(R"([{"odd": []}])");
+    if (sound[place.parent_pointer()].is_object())
+      (documents.emplace_back(sound))[place.parent_pointer()]["odd key"] = Json::parse("[[1]]");
+  }
+  const std::vector<bool> verdicts = ajv_verdicts(modelfile::model_schema(), documents);
+  EXPECT_EQ(std::ranges::count(verdicts, true), 1);
+  const Sandbox sandbox;
+  for (std::size_t i = 0; i < documents.size(); ++i) {
+    sandbox.write("model.yaml", json_text(documents[i]));
+    EXPECT_EQ(modelfile::ModelFile::read(sandbox.data() / "model.yaml").mistakes().empty(), verdicts[i])
+        << json_text(documents[i]);
+  }
 }
 
 TEST(ModelFile, TheStarterChangesNothingAndItsExamplesWork) {

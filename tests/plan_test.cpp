@@ -62,7 +62,8 @@ TEST(Validator, RefusesWhatWouldGiveAWrongNumber) {
 }
 
 TEST(Validator, RefusesShapesThatHaveNoCompilerRatherThanIgnoringThem) {
-  for (const Shape shape : {Shape::test, Shape::drivers}) EXPECT_EQ(verdict({.shape = shape, .measures = {fare}}), "unsupported");
+  for (const Shape shape : {Shape::test, Shape::drivers})
+    EXPECT_EQ(verdict({.shape = shape, .measures = {fare}}), "unsupported");
 }
 
 TEST(PlanJson, IsClosed) {

@@ -20,17 +20,24 @@ workflow::SessionOptions as_role(const Sandbox& sandbox, const std::string& role
 }
 
 const Sandbox& clinic() {
-  static const Sandbox sandbox({
-      {"members.csv", "member_id,full_name,region,town,age\n1,Ann Lee,North,Ayr,30\n2,Bob Ray,North,Ayr,40\n3,Cy Moss,North,Ayr,50\n4,Di Vale,North,Wick,90\n5,Ed Fox,South,Rye,20\n"},
-      {"visits.csv", "visit_id,member_id,day,desk,fee\n1,1,2026-01-05,Front,1\n2,2,2026-01-06,Front,2\n3,3,2026-01-07,Back,4\n4,4,2026-01-08,Back,8\n"
-                     "5,4,2026-01-09,Back,16\n6,4,2026-01-09,Back,32\n7,5,2026-05-01,Annex,64\n8,,2026-01-05,Front,128\n"},
-      {"rents.csv", "day,rent\n2026-01-01,500\n"},
-      {"crossfoot.yaml", R"(version: 1
+  static const Sandbox sandbox(
+      {{"members.csv",
+        "member_id,full_name,region,town,age\n1,Ann Lee,North,Ayr,30\n2,Bob Ray,North,Ayr,40\n3,Cy "
+        "Moss,North,Ayr,50\n4,Di Vale,North,Wick,90\n5,Ed Fox,South,Rye,20\n"},
+       {"visits.csv",
+        "visit_id,member_id,day,desk,fee\n1,1,2026-01-05,Front,1\n2,2,2026-01-06,Front,2\n3,3,2026-01-07,Back,4\n4,4,"
+        "2026-01-08,Back,8\n"
+        "5,4,2026-01-09,Back,16\n6,4,2026-01-09,Back,32\n7,5,2026-05-01,Annex,64\n8,,2026-01-05,Front,128\n"},
+       {"rents.csv", "day,rent\n2026-01-01,500\n"},
+       {"crossfoot.yaml", R"(version: 1
 entities:
   members:
     fields:
       town: {sensitive: true}
       age: {sensitive: true}
+  visits:
+    fields:
+      dose: {expression: fee * 2, role: additive, sensitive: true, about: members}
 metrics:
   takings: {expression: sum(visits.fee)}
   overheads: {expression: sum(rents.rent)}
@@ -52,22 +59,29 @@ TEST(Roles, RowFiltersHoldInTotalsSharesAndSuggestions) {
   EXPECT_EQ(answer(seen_by(""), "takings"), "255");
   EXPECT_EQ(answer(north, "takings"), "63");
   EXPECT_EQ(answer(north, "takings by region"), "North 63");
-  const Call shares{.shape = Shape::breakdown, .measures = {{Windowed{WindowKind::share, Measure{Metric{"takings"}}}}}, .breakdowns = {{{"visits.desk"}}}};
+  const Call shares{.shape = Shape::breakdown,
+                    .measures = {{Windowed{WindowKind::share, Measure{Metric{"takings"}}}}},
+                    .breakdowns = {{{"visits.desk"}}}};
   EXPECT_EQ(outcome(must(north.run({{shares}}, {}))), "Back 0.9523809524; Front 0.04761904762");
   EXPECT_EQ(answer(north, "takings in the South"), "UNRESOLVED");
   EXPECT_HAS(ask(north, "takings in May 2026").text(), "to 9 Jan 2026");
-  for (const char* hidden : {"South", "Annex", "Rye", "rents", "overheads", "2026-05"}) EXPECT_LACKS(json_text(tools::describe(north)), hidden);
+  for (const char* hidden : {"South", "Annex", "Rye", "rents", "overheads", "2026-05"})
+    EXPECT_LACKS(json_text(tools::describe(north)), hidden);
   // Nothing says which rows of this table are the North's.
-  for (const char* question : {"overheads", "total rent", "number of rents"}) EXPECT_EQ(answer(north, question), "UNSAFE") << question;
+  for (const char* question : {"overheads", "total rent", "number of rents"})
+    EXPECT_EQ(answer(north, question), "UNSAFE") << question;
 }
 
 TEST(Roles, RowFiltersHoldInLookUps) {
   std::string rows = "plate,side,toll\n";
   for (int row = 0; row < 12'000; ++row) rows += fmt("XK-{},{},1\n", row, row % 2 == 0 ? "East" : "West");
-  const Sandbox sandbox({{"cars.csv", rows}, {"crossfoot.yaml", "version: 1\npolicy: {version: a, roles: {east: {rows: {cars: side = 'East'}}}}\n"}});
+  const Sandbox sandbox(
+      {{"cars.csv", rows},
+       {"crossfoot.yaml", "version: 1\npolicy: {version: a, roles: {east: {rows: {cars: side = 'East'}}}}\n"}});
   const auto east = must(workflow::Session::open(as_role(sandbox, "east")));
   EXPECT_EQ(answer(east, "total toll where plate is XK-42"), "1");
-  EXPECT_EQ(replaced(ask(east, "total toll where plate is XK-43").text(), "43", "?"), replaced(ask(east, "total toll where plate is XK-99999").text(), "99999", "?"));
+  EXPECT_EQ(replaced(ask(east, "total toll where plate is XK-43").text(), "43", "?"),
+            replaced(ask(east, "total toll where plate is XK-99999").text(), "99999", "?"));
   EXPECT_EQ(answer(sandbox.open(), "total toll where plate is XK-43"), "1");
 }
 
@@ -75,26 +89,60 @@ TEST(Roles, LimitMetricsDimensionsAndRows) {
   const auto board = seen_by("board");
   EXPECT_EQ(answer(board, "takings in January 2026 in the North"), "63");
   EXPECT_HAS(ask(board, "takings by region").text(), "cut at the row limit");
-  for (const char* question : {"overheads", "total fee", "number of visits", "takings by desk", "takings where fee is over 10"})
+  for (const char* question :
+       {"overheads", "total fee", "number of visits", "takings by desk", "takings where fee is over 10"})
     EXPECT_EQ(answer(board, question), "UNSAFE") << question;
   EXPECT_EQ(board.vet({{{.measures = {{Metric{"tackings"}}}}}}).error().allowed, Strings{"takings"});
 }
 
 TEST(Roles, HideGroupsOfTooFewPeople) {
   const auto research = seen_by("research");
-  // Wick has three visits, but of one person. The blank group is of nobody.
+  // Wick has three visits, but of one person.
   const workflow::Turn turn = ask(research, "takings by town");
-  EXPECT_EQ(outcome(turn), "- 128; Ayr 7");
+  EXPECT_EQ(outcome(turn), "Ayr 7");
   EXPECT_HAS(turn.text(), "Groups of under 3 people are not shown");
   EXPECT_LACKS(json_text(tools::to_json(turn, research)["facts"]), "255");
   EXPECT_EQ(answer(research, "top 1 town by takings"), "Ayr 7");
-  for (const char* question : {"takings in Wick", "takings where age is over 80", "max age in the South", "number of members in Rye"}) {
+  for (const char* question : {"takings in Wick", "takings where age is over 80", "average age in the South",
+                               "number of members in Rye", "number of members in Rye in the North"}) {
     EXPECT_EQ(answer(research, question), "") << question;
     EXPECT_EQ(ask(research, question).text(), "This is not shown: it rests on under 3 people.");
   }
   EXPECT_EQ(answer(research, "takings by desk"), "Front 131; Annex 64; Back 60");
-  EXPECT_EQ(research.vet({{{.shape = Shape::rows, .breakdowns = {{{"members.town"}}}, .entity = "members"}}}).error().code, ErrorCode::denied);
-  EXPECT_EQ(research.vet({{{.measures = {{Nested{Function::max, Measure{Metric{"takings"}}, {{{"members.town"}}}}}}}}}).error().code, ErrorCode::denied);
+  EXPECT_EQ(
+      research.vet({{{.shape = Shape::rows, .breakdowns = {{{"members.town"}}}, .entity = "members"}}}).error().code,
+      ErrorCode::denied);
+  EXPECT_EQ(research.vet({{{.measures = {{Nested{Function::max, Measure{Metric{"takings"}}, {{{"members.town"}}}}}}}}})
+                .error()
+                .code,
+            ErrorCode::denied);
+}
+
+TEST(Roles, CannotReachASmallGroupThroughAnotherFigure) {
+  const auto research = seen_by("research");
+  const Measure takings{Metric{"takings"}};
+  const Measure age{Aggregate{Function::mean, "members", FieldRef{"members.age"}}};
+  const Measure members{Aggregate{Function::count, "members"}};
+  const auto said = [&](const Plan& plan) { return must(research.run(plan, {})).text(); };
+  for (const WindowKind kind : {WindowKind::share, WindowKind::rank})
+    EXPECT_HAS(said({{{.shape = Shape::breakdown,
+                       .measures = {{Windowed{kind, takings}}},
+                       .breakdowns = {{{"members.town"}}}}}}),
+               "withheld");
+  EXPECT_HAS(said({{{.id = "a", .measures = {age}, .where = {InSet{{"members.region"}, {std::string("South")}}}},
+                    {.measures = {members}, .where = {CompareToCall{{"members.age"}, Comparator::greater, "a"}}}}}),
+             "withheld");
+  EXPECT_HAS(said({{{.id = "a", .shape = Shape::breakdown, .measures = {takings}, .breakdowns = {{{"members.town"}}}},
+                    {.measures = {members}, .where = {InCall{{"members.town"}, "a"}}}}}),
+             "withheld");
+  EXPECT_HAS(said({{{.shape = Shape::series,
+                     .measures = {{Windowed{WindowKind::running_total, takings}}},
+                     .breakdowns = {{{"visits.day"}, ByGrain{}}},
+                     .where = {InSet{{"members.town"}, {std::string("Ayr")}}}}}}),
+             "is sensitive");
+  EXPECT_EQ(answer(research, "max age"), "UNSAFE");
+  // Di Vale has three visits, but is one member.
+  EXPECT_EQ(answer(research, "average dose where member id is 4"), "");
 }
 
 TEST(Roles, ComeOnlyFromTheAdapter) {
@@ -110,7 +158,9 @@ TEST(Roles, ComeOnlyFromTheAdapter) {
   receipt["plan"]["role"] = "desk";
   EXPECT_EQ(from_json(receipt["plan"]).error().code, ErrorCode::malformed_plan);
   receipt["plan"].erase("role");
-  const auto replay = [&](const std::string& role) { return join(must(tools::verify(json_text(receipt), as_role(clinic(), role), {})).problems, " "); };
+  const auto replay = [&](const std::string& role) {
+    return join(must(tools::verify(json_text(receipt), as_role(clinic(), role), {})).problems, " ");
+  };
   EXPECT_EQ(replay(""), "");
   EXPECT_HAS(replay("north"), "not made under a role");
   receipt["source"]["role"] = "north";
@@ -133,11 +183,13 @@ Files with_model(const World& world) {
 
 // Questions that name, or nearly name, the labels of both worlds.
 Strings probing_questions(const World& world) {
-  std::set<std::string> questions{"total fee in 1999", "total amount by month", "total fee in March", "zorblat", "top 3 buyers"};
+  std::set<std::string> questions{"total fee in 1999", "total amount by month", "total fee in March", "zorblat",
+                                  "top 3 buyers"};
   for (const auto& [table, records] : world.tables) {
     for (const auto& [field, value] : records | std::views::join) {
       if (!std::holds_alternative<std::string>(value)) continue;
-      questions.insert({fmt("number of {} where {} is \"{}\"", table, column_of(field), to_text(value)), fmt("total fee for {}x", to_text(value))});
+      questions.insert({fmt("number of {} where {} is \"{}\"", table, column_of(field), to_text(value)),
+                        fmt("total fee for {}x", to_text(value))});
     }
   }
   return {questions.begin(), questions.end()};
@@ -161,9 +213,13 @@ TEST(RandomRoles, AreShownNothingThatDependsOnRowsOutsideTheirFilter) {
     const auto one = open(before, role);
     const auto other = open(after, role);
     SCOPED_TRACE(fmt("seed {}, role {}", seed, role));
-    owner_sees_change += answer(open(before, ""), "total fee and number of orders") != answer(open(after, ""), "total fee and number of orders") ? 1 : 0;
+    owner_sees_change += answer(open(before, ""), "total fee and number of orders") !=
+                                 answer(open(after, ""), "total fee and number of orders")
+                             ? 1
+                             : 0;
     EXPECT_EQ(json_text(tools::describe(one), 1), json_text(tools::describe(other), 1));
-    for (const std::string& question : probing_questions(changed)) EXPECT_EQ(shown(ask(one, question), one), shown(ask(other, question), other)) << question;
+    for (const std::string& question : probing_questions(changed))
+      EXPECT_EQ(shown(ask(one, question), one), shown(ask(other, question), other)) << question;
     for (int count = 0; count < 80 && !HasFailure(); ++count) {
       const Plan plan = random_plan(dice, count % 2 == 0 ? world : changed, Algebra::whole);
       const auto turn = one.run(plan, {});

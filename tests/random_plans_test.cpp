@@ -14,12 +14,15 @@ namespace {
 
 constexpr int plans_per_world = 150;
 
-bool has_failed_enough() { return testing::UnitTest::GetInstance()->current_test_info()->result()->total_part_count() >= 10; }
+bool has_failed_enough() {
+  return testing::UnitTest::GetInstance()->current_test_info()->result()->total_part_count() >= 10;
+}
 
 using Check = std::function<void(const Engine&, const World&, const plan::ApprovedPlan&)>;
 
 // Gives how many plans were checked. Stops after a few failures. With `as_role`, the world is what a role sees of it.
-int for_random_plans(int worlds, Algebra algebra, const Check& check, bool as_role = false, plan::Plan* written = nullptr) {
+int for_random_plans(int worlds, Algebra algebra, const Check& check, bool as_role = false,
+                     plan::Plan* written = nullptr) {
   int checked = 0;
   for (int seed = 1; seed <= worlds && !has_failed_enough(); ++seed) {
     Dice dice(seed);
@@ -33,10 +36,11 @@ int for_random_plans(int worlds, Algebra algebra, const Check& check, bool as_ro
     const World seen = as_role ? world.as_seen_by(role) : world;
     for (int count = 0; count < plans_per_world && !has_failed_enough(); ++count) {
       const plan::Plan drawn = random_plan(dice, world, algebra);
- if (written != nullptr) *written = drawn;
- const auto plan = engine.approve(drawn);
+      if (written != nullptr) *written = drawn;
+      const auto plan = engine.approve(drawn);
       if (!plan) continue;
-      SCOPED_TRACE(fmt("seed {}, plan {}: {}", seed, count, language::word_plan(plan->plan(), plan->model(), language::Style::exact)));
+      SCOPED_TRACE(fmt("seed {}, plan {}: {}", seed, count,
+                       language::word_plan(plan->plan(), plan->model(), language::Style::exact)));
       check(engine, seen, *plan);
       ++checked;
     }
@@ -52,44 +56,51 @@ bool same_cell(const Value& a, const Value& b) {
 
 // Gives the number of rows.
 std::size_t expect_reference_rows(const Engine& engine, const World& world, const plan::ApprovedPlan& plan) {
-const answer::Findings findings = must(answer::gather(plan, engine.gateway, {}));
-        Table rows;
-        for (const plan::Group& group : findings.evidence.groups)
-          rows.emplace_back(group.labels).append_range(group.figures);
-        Table expected = evaluate(plan.plan(), world);
-        EXPECT_EQ(findings.evidence.remainder.over_limit,
-                  std::max<std::int64_t>(0, std::ssize(expected) - plan.plan().limits.rows));
-        expected.resize(std::min<std::size_t>(expected.size(), plan.plan().limits.rows));
-        const auto [got, wanted] = std::ranges::mismatch(rows, expected, [](const Row& a, const Row& b) { return std::ranges::equal(a, b, same_cell); });
+  const answer::Findings findings = must(answer::gather(plan, engine.gateway, {}));
+  Table rows;
+  for (const plan::Group& group : findings.evidence.groups) rows.emplace_back(group.labels).append_range(group.figures);
+  Table expected = evaluate(plan.plan(), world);
+  EXPECT_EQ(findings.evidence.remainder.over_limit,
+            std::max<std::int64_t>(0, std::ssize(expected) - plan.plan().limits.rows));
+  expected.resize(std::min<std::size_t>(expected.size(), plan.plan().limits.rows));
+  const auto [got, wanted] = std::ranges::mismatch(
+      rows, expected, [](const Row& a, const Row& b) { return std::ranges::equal(a, b, same_cell); });
   EXPECT_TRUE(got == rows.end() && wanted == expected.end())
-      << "from row " << got - rows.begin() << " of " << rows.size() << " and " << expected.size() << "\ngot      " << flat({got, std::ranges::next(got, 3, rows.end())})
-      << "\nexpected " << flat({wanted, std::ranges::next(wanted, 3, expected.end())});
+      << "from row " << got - rows.begin() << " of " << rows.size() << " and " << expected.size() << "\ngot      "
+      << flat({got, std::ranges::next(got, 3, rows.end())}) << "\nexpected "
+      << flat({wanted, std::ranges::next(wanted, 3, expected.end())});
 
-const answer::FilterWords words = [&](const plan::Condition& filter) {
-          return language::word_filter(plan.plan(), filter, plan.model());
-        };
-        const auto published = answer::publish(answer::compose(plan, findings, words, today), plan, findings, words);
-        EXPECT_TRUE(published) << published.error().message;
-      return rows.size();
+  const answer::FilterWords words = [&](const plan::Condition& filter) {
+    return language::word_filter(plan.plan(), filter, plan.model());
+  };
+  const auto published = answer::publish(answer::compose(plan, findings, words, today), plan, findings, words);
+  EXPECT_TRUE(published) << published.error().message;
+  return rows.size();
 }
 
 TEST(RandomPlans, SqlGivesTheReferenceRowsAndTheGatesPassThem) {
   int with_rows = 0;
-  const int checked = for_random_plans(effort(10), Algebra::basic, [&](const Engine& engine, const World& world, const plan::ApprovedPlan& plan) {
-    with_rows += expect_reference_rows(engine, world, plan) > 1 ? 1 : 0;
-  });
+  const int checked = for_random_plans(effort(10), Algebra::basic,
+                                       [&](const Engine& engine, const World& world, const plan::ApprovedPlan& plan) {
+                                         with_rows += expect_reference_rows(engine, world, plan) > 1 ? 1 : 0;
+                                       });
   EXPECT_GE(checked, effort(1000));
   EXPECT_GE(with_rows, effort(500));
 }
 
 TEST(RandomPlans, SoDoesEveryOperatorAndKindOfMetric) {
   std::map<std::string, int> uses;
- plan::Plan written;
-  const int checked = for_random_plans(effort(16), Algebra::whole, [&](const Engine& engine, const World& world, const plan::ApprovedPlan& plan) {
-    if (expect_reference_rows(engine, world, plan) == 0) return;
-    for (const std::string& name : operators_in(written)) ++uses[name]; }, false, &written);
+  plan::Plan written;
+  const int checked = for_random_plans(
+      effort(16), Algebra::whole,
+      [&](const Engine& engine, const World& world, const plan::ApprovedPlan& plan) {
+        if (expect_reference_rows(engine, world, plan) == 0) return;
+        for (const std::string& name : operators_in(written)) ++uses[name];
+      },
+      false, &written);
   EXPECT_GE(checked, effort(1700));
-  for (const std::string& name : HasFailure() ? std::set<std::string>() : all_operators()) EXPECT_GE(uses[name], effort(1000) / 400) << name;
+  for (const std::string& name : HasFailure() ? std::set<std::string>() : all_operators())
+    EXPECT_GE(uses[name], effort(1000) / 400) << name;
 }
 
 TEST(RandomPlans, ForARoleGiveTheReferenceRowsOfWhatItMaySee) {
@@ -97,10 +108,11 @@ TEST(RandomPlans, ForARoleGiveTheReferenceRowsOfWhatItMaySee) {
 }
 
 TEST(RandomPlans, SurviveJsonAndAreTheirOwnNormalForm) {
-  const int checked = for_random_plans(effort(8), Algebra::whole, [](const Engine&, const World&, const plan::ApprovedPlan& plan) {
-    EXPECT_TRUE(must(plan::from_json(must(parse_json(json_text(plan::to_json(plan.plan())))))) == plan.plan());
-    EXPECT_TRUE(plan::normal_form(plan.plan(), plan.model()) == plan.plan());
-  });
+  const int checked =
+      for_random_plans(effort(8), Algebra::whole, [](const Engine&, const World&, const plan::ApprovedPlan& plan) {
+        EXPECT_TRUE(must(plan::from_json(must(parse_json(json_text(plan::to_json(plan.plan())))))) == plan.plan());
+        EXPECT_TRUE(plan::normal_form(plan.plan(), plan.model()) == plan.plan());
+      });
   EXPECT_GE(checked, effort(600));
 }
 
@@ -122,14 +134,15 @@ TEST(RandomPlans, TheNormalFormOfAFilterKeepsItsMeaning) {
 }
 
 TEST(RandomPlans, HaveAReadingThatResolvesToThem) {
-  const int checked = for_random_plans(effort(8), Algebra::basic, [](const Engine& engine, const World&,
-                                                     const plan::ApprovedPlan& plan) {
-    const auto reading = engine.interpreter.reading(plan.plan());
-    ASSERT_TRUE(reading) << engine.interpreter
-                                .resolve(language::word_plan(plan.plan(), plan.model(), language::Style::exact), today)
-                                .message;
-    EXPECT_TRUE(engine.plan_for(*reading).call() == plan.call()) << *reading;
-  });
+  const int checked = for_random_plans(
+      effort(8), Algebra::basic, [](const Engine& engine, const World&, const plan::ApprovedPlan& plan) {
+        const auto reading = engine.interpreter.reading(plan.plan());
+        ASSERT_TRUE(reading) << engine.interpreter
+                                    .resolve(language::word_plan(plan.plan(), plan.model(), language::Style::exact),
+                                             today)
+                                    .message;
+        EXPECT_TRUE(engine.plan_for(*reading).call() == plan.call()) << *reading;
+      });
   EXPECT_GE(checked, effort(600));
 }
 

@@ -14,9 +14,10 @@ using enum ErrorCode;
 
 const Engine& engine() {
   static const Engine made(
-      {{"trips.csv", "trip_id,ship_id,from_port_id,to_port_id,date,fare,tip,currency,seats,captain,email,booked,margin\n"
-                     "1,1,1,2,2025-01-05,10,1,EUR,4,Ann Lee,a@example.org,01/02/2025,Thin\n"
-                     "2,2,2,1,2025-02-05,20,2,USD,9,Bob Ray,b@example.org,03/04/2025,Fat\n"},
+      {{"trips.csv",
+        "trip_id,ship_id,from_port_id,to_port_id,date,fare,tip,currency,seats,captain,email,booked,margin\n"
+        "1,1,1,2,2025-01-05,10,1,EUR,4,Ann Lee,a@example.org,01/02/2025,Thin\n"
+        "2,2,2,1,2025-02-05,20,2,USD,9,Bob Ray,b@example.org,03/04/2025,Fat\n"},
        {"ships.csv", "ship_id,flag,cost\n1,Malta,500\n2,Cuba,700\n"},
        {"ports.csv", "port_id,country\n1,Norway\n2,Italy\n"},
        {"crossfoot.yaml", R"(version: 1
@@ -35,7 +36,8 @@ policy:
   roles:
     clerk:
       dimensions: [ships, ports, trips.fare, trips.seats, trips.currency, trips.captain, trips.email, trips.booked]
-)"}}, {}, "clerk");
+)"}},
+      {}, "clerk");
   return made;
 }
 
@@ -73,7 +75,7 @@ struct Case {
   std::string fault;  // edits to the sound plan, which give the original
   ErrorCode code;
   std::string pointer;
-  Strings allowed;  // among others
+  Strings allowed;   // among others
   Strings accepted;  // edits to the original
   Strings refused;
 };
@@ -291,7 +293,8 @@ TEST(Repair, MendsWhatTheErrorNamesAndKeepsScopeMetricBudgetAndAssumptions) {
     const Error error = error_of(original);
     EXPECT_EQ(name_of(error.code), name_of(test.code));
     EXPECT_EQ(error.pointer, test.pointer) << error.message;
-    for (const std::string& word : test.allowed) EXPECT_TRUE(std::ranges::contains(error.allowed, word)) << word << " in " << join(error.allowed, " ");
+    for (const std::string& word : test.allowed)
+      EXPECT_TRUE(std::ranges::contains(error.allowed, word)) << word << " in " << join(error.allowed, " ");
     const auto expect_refused = [&](const Json& base, const std::string& edits) {
       const auto changes = plan::check_repair(original, error, edited(base, edits));
       EXPECT_TRUE(!changes && changes.error().code == bad_repair) << "should refuse " << edits;

@@ -87,13 +87,17 @@ class Composer {
         std::ranges::none_of(plan::terms_of(plan_.call(), plan_.model()), is_in_currencies) &&
         !as_date(draft_.rows[0][column]) &&
         !plan::has_node(plan_.call().measures[column - labels_], plan::is_window<plan::WindowKind::rank>) &&
-        evidence_.remainder.too_small == 0;
+        evidence_.remainder.too_small == 0 &&
+        (top || std::ranges::count_if(draft_.rows, [&](const Row& row) { return !is_null(row[column]); }) > 1);
     const std::size_t before = draft_.claims.size();
     if (can_compare && (!top || top->direction == plan::Direction::descending)) add_extreme(column, true);
     if (can_compare && (!top || top->direction == plan::Direction::ascending)) add_extreme(column, false);
     if (draft_.claims.size() > before) return;
-    for (std::size_t row = 0; row < (draft_.rows.size() <= most_rows_quoted ? draft_.rows.size() : 1); ++row)
-      state({row, column});
+    const std::size_t known =
+        std::ranges::find_if_not(draft_.rows, is_null, [&](const Row& row) { return row[column]; }) -
+        draft_.rows.begin();
+    if (draft_.rows.size() > most_rows_quoted) return state({known % draft_.rows.size(), column});
+    for (std::size_t row = 0; row < draft_.rows.size(); ++row) state({row, column});
   }
 
   Draft& draft_;

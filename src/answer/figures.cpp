@@ -83,7 +83,7 @@ Derived Figures::of_moving(const Figure::Moving& moving, const plan::Group& grou
   const auto slot =
       bucket ? std::ranges::lower_bound(moving.slots, *bucket, {}, &plan::Slot::bucket) : moving.slots.end();
   if (slot == moving.slots.end() || slot->bucket != bucket) return {};
- if (!supports_[moving.support].contains(group.labels)) return of(*moving.of_no_rows, group);
+  if (!supports_[moving.support].contains(group.labels)) return of(*moving.of_no_rows, group);
   const catalog::TimeUnit unit = plan::unit_of(std::get<plan::ByGrain>(plan_.call().breakdowns[moving.breakdown].by));
   Derived sum{0.0};
   double count = 0;

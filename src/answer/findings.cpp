@@ -42,6 +42,7 @@ class Gatherer {
 
   Result<Findings> findings() && {
     findings_.evidence = TRY(runner_.run(plan_, cancellation_));
+    TRY(require_none_hidden());
     if (has_rows(true)) {
       TRY(measure_voided());
     } else if (findings_.evidence.remainder.too_small == 0) {
@@ -53,6 +54,15 @@ class Gatherer {
   }
 
  private:
+  // A share or a rank would give a hidden group away, and a filter that lacked one would give a wrong figure.
+  [[nodiscard]] Result<> require_none_hidden() const {
+    const plan::Evidence& evidence = findings_.evidence;
+    const auto hides = [](const plan::Evidence& some) { return some.remainder.too_small > 0; };
+    const bool is_relative = !plan_.expansion().supports.empty() || !plan_.expansion().rankings.empty();
+    if (!(is_relative && hides(evidence)) && std::ranges::none_of(evidence.supports, hides)) return {};
+    return fail(ErrorCode::denied, "The answer is withheld: it would take in a group that is too small to show.");
+  }
+
   [[nodiscard]] bool has_rows(bool in_own_period) const {
     const auto& inputs = plan_.expansion().inputs;
     const auto is_shifted = [](const plan::Input& input) { return input.frame && input.frame->is_shifted; };
@@ -162,9 +172,13 @@ class Gatherer {
   Result<> measure_voided() {
     const auto aggregates = plan::aggregates_of(call_);
     const auto total = std::ranges::find_if(aggregates, plan::starts_at_zero, &Aggregate::function);
-    const Field* status =
-        total == aggregates.end() || findings_.evidence.remainder.too_small > 0 ? nullptr : status_field(**total);
+    const Field* status = total == aggregates.end() ? nullptr : status_field(**total);
     if (status == nullptr || mentions(*status) || plan_.model().entity(status->entity).open) return {};
+    if (!plan_.expansion().head_counts.empty()) {
+      // Their share could be that of one person.
+      findings_.voided = {status};
+      return {};
+    }
     const bool has_no_one_total = (*total)->function == Function::count_distinct ||
                                   ((*total)->field && !plan_.model().field((*total)->field->id).currency_field.empty());
     Aggregate voided =

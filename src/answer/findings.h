@@ -18,7 +18,7 @@ struct Emptiness {
 struct Voided {
   const catalog::Field* status;
   plan::Measure measure;
-  Value figure;
+  Value figure;  // null where it may not be told
   Value total;
 };
 

@@ -70,11 +70,17 @@ class NoteWriter {
     if (!findings_.emptiness) {
       const std::int64_t others = evidence_.remainder.groups - evidence_.remainder.too_small;
       if (draft_.rows.empty() && (others > 0 || evidence_.remainder.too_small == 0))
-        add({"none of the ", named("groups", whole(others)), " groups qualifies."});
+        others == 1 ? add({"the only group does not qualify."})
+                    : add({"none of the ", named("groups", whole(others)), " groups qualifies."});
       return;
     }
     const auto& [culprit, time] = *findings_.emptiness;
     if (!has_no_rows(plan_, findings_)) return;
+    const auto is_before_data = [](const plan::Input& input) {
+      return input.frame && input.frame->known_from == plan::last_date;
+    };
+    if (std::ranges::all_of(plan_.expansion().inputs, is_before_data))
+      return add({"the period that this looks back at is before the data."});
     if (!culprit)
       return add({plan::is_always(call_.where) ? "there are no such rows."
                                                : "no row meets all of these conditions together."});
@@ -117,7 +123,7 @@ class NoteWriter {
       return add({"this is not shown: it rests on under ", minimum, " people."});
     if (hidden > 0)
       add({"groups of under ", minimum, " people are not shown, which leaves out ",
-           named("small groups", whole(hidden)), "."});
+           named("small groups", whole(hidden)), call_.top ? ". The ranking is of the others." : "."});
   }
 
   void note_moves() {
@@ -153,13 +159,14 @@ class NoteWriter {
       add({"rows tied with the last one are included."});
     if (draft_.complete) return;
     add({"the result is cut at the row limit, which leaves out ", named("groups left out", whole(rest.over_limit)),
-         " groups."});
+         rest.over_limit == 1 ? " group." : " groups."});
     const bool adds_up = !draft_.lists_rows && (is_first(plan::Function::sum) || is_first(plan::Function::count));
     const auto share = adds_up && rest.over_limit == rest.groups
                            ? share_of(rest.parts.front().figure, evidence_.controls.front().parts.figure)
                            : std::nullopt;
     if (share)
-      add({"they hold ", *share, " of the ", quoted("measure", draft_.columns[call_.breakdowns.size()].name), "."});
+      add({rest.over_limit == 1 ? "it holds " : "they hold ", *share, " of the ",
+           quoted("measure", draft_.columns[call_.breakdowns.size()].name), "."});
   }
 
   void note_missing_values() {
@@ -179,7 +186,7 @@ class NoteWriter {
   }
 
   void note_voided() {
-    if (!findings_.voided) return;
+    if (!findings_.voided || is_null(findings_.voided->figure)) return;
     const auto& [status, measure, figure, total] = *findings_.voided;
     const plan::Column column = plan::columns_of({.measures = {measure}}, model_).front();
     std::vector<Part> parts{"this includes rows whose ",

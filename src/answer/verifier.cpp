@@ -163,7 +163,7 @@ class Gates {
     for (const plan::Group& group : evidence.groups) {
       for (const std::size_t input : plan_.expansion().head_counts) {
         const std::int64_t heads = as_count(group.parts.at(input).figure);
-        TRY(require(heads == 0 || heads >= plan_.model().viewer.min_group_size, "a group is too small to show"));
+        TRY(require(heads >= plan_.model().viewer.min_group_size, "a group is too small to show"));
       }
     }
     if (plan_.call().shape == plan::Shape::yes_no) return true;

@@ -19,12 +19,12 @@ namespace crossfoot::catalog {
 // Turns the days of a bucket into the days that are read for it.
 struct Move {
   enum class Kind {
-    shift,     // `by` earlier
-    trailing,  // the `by` that ends with them
-    to_date,   // from the start of the unit that their last day is in
-    all_time,  // from the beginning
-    opening,   // only the first day of the unit that their first day is in
-    running,   // from the start of the period asked for
+    shift,      // `by` earlier
+    trailing,   // the `by` that ends with them
+    to_date,    // from the start of the unit that their last day is in
+    all_time,   // from the beginning
+    opening,    // only the first day of the unit that their first day is in
+    running,    // from the start of the period asked for
     look_back,  // from the start of the first of the `by` buckets that end with theirs
   };
   Kind kind;

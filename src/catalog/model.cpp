@@ -18,7 +18,7 @@ void Model::seal() {
   for (const Field& f : fields) {
     field_positions.emplace(f.id, &f - fields.data());
     if (f.barred) continue;
- meaning.add(fmt("field {} {} {} {} {} {}\n", f.id, name_of(f.type), name_of(f.role), name_of(f.personal),
+    meaning.add(fmt("field {} {} {} {} {} {}\n", f.id, name_of(f.type), name_of(f.role), name_of(f.personal),
                     name_of(f.unit), f.currency_field));
   }
   for (const Join& j : joins) meaning.add(fmt("join {} {} {}\n", j.from, j.to, j.sums_up_detours));

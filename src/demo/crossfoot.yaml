@@ -145,6 +145,8 @@ metrics:
     description: Visits to the site. Only the last 90 days are kept.
     synonyms: [visits]
     expression: count(DISTINCT events.session_id)
+    # Only visits that end in a purchase have a user, so a split by customer would show those alone.
+    dimensions: [events]
   session_conversion:
     description: The share of sessions that end in a purchase.
     expression: count(DISTINCT events.session_id) FILTER (WHERE events.event_type = 'purchase') / sessions
@@ -158,6 +160,7 @@ metrics:
       to_filter: event_type = 'purchase'
       same: [session_id]
       within: 1 day
+    dimensions: [events]
     unit: percent
 
 policy:

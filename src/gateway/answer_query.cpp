@@ -51,8 +51,8 @@ class GroupRow {
   }
 
   [[nodiscard]] Expr is_labelled() const {
- // A row is a thing of its own, whatever its columns lack.
- if (call_.shape == plan::Shape::rows) return sql::apply(Op::always);
+    // A row is a thing of its own, whatever its columns lack.
+    if (call_.shape == plan::Shape::rows) return sql::apply(Op::always);
     return has_label(labels(), call_.top ? call_.top->per : std::vector<std::int64_t>());
   }
 
@@ -61,9 +61,8 @@ class GroupRow {
     std::vector<Expr> tests;
     for (const std::size_t input : expansion_.head_counts) {
       const Expr heads = at(groups_.columns.parts[input].figure);
-      tests.push_back(
-          sql::apply(Op::all_of, {sql::apply(Op::greater, {heads, sql::constant(0)}),
-                                  sql::apply(Op::less, {heads, sql::parameter(whole(model_.viewer.min_group_size))})}));
+      tests.push_back(sql::apply(
+          Op::not_true, {sql::apply(Op::at_least, {heads, sql::parameter(whole(model_.viewer.min_group_size))})}));
     }
     return tests.empty() ? std::nullopt : std::optional(junction(Op::any_of, std::move(tests)));
   }
@@ -191,13 +190,14 @@ AnswerQuery compile_answer(const plan::ApprovedPlan& plan) {
     const GroupRow row(plan.model(), call, plan.expansion(), groups, "");
     const auto is_bare = [](const sql::Ordering& key) { return std::holds_alternative<sql::ColumnRef>(key.by->node); };
     // Inside an expression, a name means a table's column before it means an output.
-    const GroupRow sorted = row.in(std::ranges::all_of(row.order(), is_bare) ? "" : steps.add("_groups", {groups.select}));
+    const GroupRow sorted =
+        row.in(std::ranges::all_of(row.order(), is_bare) ? "" : steps.add("_groups", {groups.select}));
     const auto order = sorted.order();
     if (!std::ranges::all_of(order, is_bare)) groups.select = sorted.select();
     groups.select.order = order;
     groups.select.limit = limit;
   }
-return {std::move(steps).finish(std::move(groups.select), Scope::Reach::joins), std::move(groups.columns)};
+  return {std::move(steps).finish(std::move(groups.select), Scope::Reach::joins), std::move(groups.columns)};
 }
 
 sql::Select kept_groups(Steps& steps, const plan::Call& call, const plan::Expansion& expansion) {

@@ -43,7 +43,7 @@ Expr FigureWriter::of(const Figure& figure) {
         return sql::apply(Op::ratio, {of(*share.part), of_support(share.support, share.per, nullptr)});
       },
       [&](const Figure::Moving& moving) { return of_moving(moving); },
-[&](const Figure::Ranked& ranked) { return of_ranking(expansion_.rankings[ranked.ranking]); },
+      [&](const Figure::Ranked& ranked) { return of_ranking(expansion_.rankings[ranked.ranking]); },
       [&](const Figure::Verdict&) { return verdict(); });
 }
 
@@ -112,11 +112,17 @@ Expr FigureWriter::of_support(std::size_t support, const std::vector<std::int64_
 }
 
 Expr FigureWriter::of_moving(const Figure::Moving& moving) {
-  const Expr mean = of_support(moving.support, {std::from_range, std::views::iota(std::int64_t{0}, std::ssize(call_.breakdowns))}, &moving);
+  const Expr mean = of_support(
+      moving.support, {std::from_range, std::views::iota(std::int64_t{0}, std::ssize(call_.breakdowns))}, &moving);
   if (moving.slots.empty()) return mean;
-  const auto is = [&](Op op, const plan::Slot& slot) { return sql::apply(op, {grouping_.labels[moving.breakdown], sql::parameter(slot.bucket)}); };
-  const Expr is_missing = sql::apply(Op::is_null, {sql::column(joined_.at(moving.support), label_name(moving.breakdown))});
-  return sql::apply(Op::if_else, {sql::apply(Op::all_of, {is_missing, is(Op::at_least, moving.slots.front()), is(Op::at_most, moving.slots.back())}), of(*moving.of_no_rows), mean});
+  const auto is = [&](Op op, const plan::Slot& slot) {
+    return sql::apply(op, {grouping_.labels[moving.breakdown], sql::parameter(slot.bucket)});
+  };
+  const Expr is_missing =
+      sql::apply(Op::is_null, {sql::column(joined_.at(moving.support), label_name(moving.breakdown))});
+  return sql::apply(Op::if_else, {sql::apply(Op::all_of, {is_missing, is(Op::at_least, moving.slots.front()),
+                                                          is(Op::at_most, moving.slots.back())}),
+                                  of(*moving.of_no_rows), mean});
 }
 
 Expr FigureWriter::of_ranking(const plan::Ranking& ranking) {

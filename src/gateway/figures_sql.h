@@ -22,7 +22,7 @@ class FigureWriter {
   sql::Expr of_support(std::size_t support, const std::vector<std::int64_t>& labels,
                        const plan::Figure::Moving* moving);
   sql::Expr of_moving(const plan::Figure::Moving& moving);
-sql::Expr of_ranking(const plan::Ranking& ranking);
+  sql::Expr of_ranking(const plan::Ranking& ranking);
   sql::Expr verdict();
   sql::Expr comparable(const plan::Figure& figure);
 

@@ -206,9 +206,10 @@ Expr Scope::test(const plan::Condition& condition) {
           return sql::apply(op_for(compare.comparator), {value, sql::parameter(compare.value)});
         });
       },
-      [&](const plan::InSet& set) { // A metric's filter is a condition already.
+      [&](const plan::InSet& set) {  // A metric's filter is a condition already.
         const bool is_filter = plan::bind_field(model_, entity_, set.field)->field->hidden && set.values == Row{true};
-        return on_field([&](const Expr& value) { return is_filter ? value : in_set(value, set.values); }); },
+        return on_field([&](const Expr& value) { return is_filter ? value : in_set(value, set.values); });
+      },
       [&](const plan::InPeriod& period) {
         const catalog::Field& field = *plan::bind_field(model_, entity_, period.field)->field;
         return on_field(

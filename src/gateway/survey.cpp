@@ -34,10 +34,8 @@ Result<> measure(catalog::Entity& entity, const std::vector<Field*>& fields, con
   outputs.add(sql::folded(Fold::count_rows), "rows");
   for (const Field* field : fields) {
     const bool has_range = field->type != Type::text;
-    // Nothing goes by how many different moments or measurements there are.
-    const bool is_continuous = field->type == Type::real || field->type == Type::timestamp;
     outputs.add(sql::folded(Fold::count, {column_of(*field)}), "present");
-    outputs.add(sql::folded(is_continuous ? Fold::count : Fold::count_distinct, {column_of(*field)}), "distinct");
+    outputs.add(sql::folded(Fold::count_distinct, {column_of(*field)}), "distinct");
     for (const Fold extreme : {Fold::min, Fold::max})
       outputs.add(has_range ? sql::folded(extreme, {column_of(*field)}) : sql::apply(Op::null), "extreme");
   }
@@ -47,8 +45,7 @@ Result<> measure(catalog::Entity& entity, const std::vector<Field*>& fields, con
     field->nulls = entity.rows - as_count(cells[0]);
     field->is_empty = field->nulls == entity.rows;
     field->distinct = as_count(cells[1]);
-    field->unique =
-        field->type != Type::real && field->type != Type::timestamp && field->distinct == as_count(cells[0]);
+    field->unique = field->distinct == as_count(cells[0]);
     field->min = cells[2];
     field->max = cells[3];
     if (field->type == Type::text && field->distinct <= catalog::max_indexed_labels)

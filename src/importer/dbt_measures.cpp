@@ -30,6 +30,8 @@ Result<Json> snapshot_of(const Measure::NonAdditive& fixed, const Rows& rows) {
   if (!is_among(fixed.choice, {"", "min", "max"})) return cannot(fmt("its window choice is {}", fixed.choice));
   Json snapshot = {{"take", fixed.choice == "max" ? "last" : "first"}};
   for (const std::string& entity : fixed.per) snapshot["per"].push_back(*TRY(rows.table->entity(lowercase(entity))).id);
+  // As in MetricFlow.
+  if (!fixed.per.empty()) snapshot["add_ties"] = true;
   return snapshot;
 }
 

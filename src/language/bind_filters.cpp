@@ -202,6 +202,38 @@ void note_pooled_years(Draft& draft, bool says_where) {
   }
 }
 
+// "Policies lapsed in 2024", where the metric "lapsed policies" goes by the day of the lapse.
+bool bypasses_dated_metric(const Draft& draft) {
+  const catalog::Model& model = draft.model();
+  Strings tested;
+  plan::for_each_test(draft.call.where, [&](const Condition& test) {
+    if (const plan::FieldRef* ref = plan::tested_field(test)) tested.push_back(ref->id);
+  });
+  const auto reads_tested = [&](this const auto& self, const std::string& id) -> bool {
+    const Field& field = model.field(id);
+    return (field.role != catalog::Role::time && std::ranges::contains(tested, id)) ||
+           (field.expression && std::ranges::any_of(catalog::fields_read(*field.expression), self));
+  };
+  return std::ranges::any_of(plan::aggregates_of(draft.call), [&](const plan::Aggregate* aggregate) {
+    return std::ranges::any_of(model.metrics, [&](const catalog::Metric& metric) {
+      return std::ranges::any_of(catalog::folds_of(metric.formula), [&](const catalog::Formula::Fold* fold) {
+        return fold->entity == aggregate->entity && !fold->time.empty() &&
+               &model.field(fold->time) != catalog::event_time(model, fold->entity) &&
+               std::ranges::any_of(fold->filters, reads_tested);
+      });
+    });
+  });
+}
+
+// A balance or a change has a figure for each of "May and June", and none for both.
+bool pools_periods(const Draft& draft, const Predicate& predicate) {
+  bool has_period = false;
+  plan::for_each_test(predicate.condition,
+                      [&](const Condition& test) { has_period |= std::holds_alternative<plan::InPeriod>(test.node); });
+  return has_period && predicate.means_each && std::ranges::any_of(draft.terms(), &plan::Term::is_moved) &&
+         std::ranges::none_of(draft.call.breakdowns, plan::is_by<plan::ByGrain>);
+}
+
 bool has_contradiction(const Condition& condition) {
   const auto parts = plan::conjuncts(condition);
   return std::ranges::any_of(parts, [&](const Condition& a) {
@@ -280,6 +312,10 @@ Result<> bind_filters(Draft& draft) {
   Survey all;
   for (const auto& [predicate, says_where] : filters) {
     const Condition condition = TRY(with_dates(draft, predicate.condition, draft.entities(), predicate.year_guessed));
+    if (pools_periods(draft, predicate))
+      return fail(ErrorCode::not_allowed,
+                  "This metric has a figure for each of those periods, and none for them together. Ask for it by "
+                  "month, quarter or year.");
     const Survey found = survey(draft, condition);
     // "Drivers with fares over 100" may mean one fare or their total.
     if (found.tests_amount && (!found.beyond.empty() || ((counts_things || mentions_parent) && !says_where))) {
@@ -310,6 +346,7 @@ Result<> bind_filters(Draft& draft) {
     related = TRY(through_related_rows(draft, related, all.beyond));
   }
   draft.call.where = plan::all_of(own, related);
+  draft.is_guess |= !draft.times.empty() && bypasses_dated_metric(draft);
   note_pooled_years(draft, std::ranges::any_of(filters, &Request::Filter::says_where));
   return {};
 }

@@ -202,6 +202,8 @@ Result<plan::Measure> bind_term(Draft& draft, const Term& term, std::optional<Fu
     return whole;
   }
   if (term.metric != nullptr) return bind_metric(draft, term, keeps_scope);
+  // "Highest takings" may be the best row or the best month.
+  draft.is_guess |= term.names_metric_too;
   plan::Aggregate aggregate = term.aggregate;
   if (aggregate.entity.empty()) aggregate.entity = TRY(entity_to_count(draft));
   if (aggregate.field) draft.distances.emplace(aggregate.field->id, 0);

@@ -273,12 +273,28 @@ void Lexicon::annotate_name(Tokens words, Leaf leaf, std::vector<Item>& items) c
            entry.name_is_plural == plural;
   };
   const bool has_one_as_typed = std::ranges::any_of(found->second, is_as_typed);
+  // "Balance" may be the column, or the "closing balance" that is made of it.
+  const auto is_made_of_namesake = [&](const Entry& entry) {
+    const auto* measure = std::get_if<Measure>(&entry.phrase);
+    return measure != nullptr &&
+           std::ranges::any_of(
+               catalog::folds_of(measure->terms.front().metric->formula), [&](const catalog::Formula::Fold* fold) {
+                 return !fold->field.empty() && name_key(words_of(model_.field(fold->field).name)) == found->first;
+               });
+  };
+  const auto is_metric = [](const Entry& entry) {
+    return std::holds_alternative<Measure>(entry.phrase) && entry.match == Match::exact;
+  };
+  const bool names_metric = std::ranges::any_of(found->second, is_metric);
   for (const Entry& entry : found->second) {
+    if (!names_metric && entry.match != leaf.match && is_made_of_namesake(entry))
+      items.push_back(name_item(entry.phrase, {leaf.begin, leaf.end, leaf.kind, Match::suggested}, false));
     const bool is_subject = std::holds_alternative<Subject>(entry.phrase);
     if (entry.match != leaf.match ||
         (std::holds_alternative<Attribute>(entry.phrase) && has_one_as_typed && !is_as_typed(entry)))
       continue;
     items.push_back(name_item(entry.phrase, leaf, plural && (is_subject || !entry.name_is_plural)));
+    if (auto* attribute = std::get_if<Attribute>(&items.back().phrase)) attribute->names_metric_too = names_metric;
   }
 }
 

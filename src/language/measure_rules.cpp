@@ -15,7 +15,10 @@ using plan::Function;
 using Term = Measure::Term;
 
 Term term_of(Function function, const Attribute& attribute, Term::Form form = Term::Form::stated) {
-  return {form, {function, attribute.field->entity, attribute.ref()}, {}, attribute.plural};
+  return {.form = form,
+          .aggregate = {function, attribute.field->entity, attribute.ref()},
+          .plural = attribute.plural,
+          .names_metric_too = attribute.names_metric_too};
 }
 
 Measure one(Term term) { return {{std::move(term)}}; }
@@ -82,6 +85,15 @@ const catalog::Metric* lone_metric(const Measure& measure) {
   return is_one(measure) && plan::is_always(measure.terms[0].scope.condition) ? measure.terms[0].metric : nullptr;
 }
 
+// "Number of deposits" is not their amount.
+bool counts_things(const catalog::Metric& metric, const catalog::Model& model) {
+  return metric.unit == catalog::Unit::none && metric.unit_name.empty() &&
+         std::ranges::all_of(catalog::folds_of(metric.formula), [&](const catalog::Formula::Fold* fold) {
+           return plan::is_count(fold->function) ||
+                  english()["kindred.quantity"].contains(singular(model.field(fold->field).name));
+         });
+}
+
 // A metric says itself how it is aggregated; "total" or "average" may only agree with that.
 Produced restated(Function function, Measure measure, const Predicate& scope, const catalog::Model& model) {
   const catalog::Metric* metric = lone_metric(measure);
@@ -92,11 +104,10 @@ Produced restated(Function function, Measure measure, const Predicate& scope, co
   const bool is_total = plan::adds_up(use, model, true);
   const bool is_average =
       fold != nullptr ? fold->function == Function::mean : !is_total && operation->op == plan::Operator::ratio;
-  const bool agrees = function == Function::sum ? is_total
-                      : function == Function::count
-                          ? is_total && metric->unit == catalog::Unit::none && metric->unit_name.empty()
-                      : function == Function::mean ? is_average
-                                                   : fold != nullptr && fold->function == function;
+  const bool agrees = function == Function::sum     ? is_total
+                      : function == Function::count ? is_total && counts_things(*metric, model)
+                      : function == Function::mean  ? is_average
+                                                    : fold != nullptr && fold->function == function;
   measure.terms[0].scope = scope;
   measure.terms[0].spelt_out = true;
   return agrees ? measure : Produced();

@@ -28,8 +28,9 @@ bool describes(const Predicate& predicate, const Subject& subject, const catalog
 }
 
 Produced own_attribute(const Subject& subject, const Attribute& attribute) {
-  return is_plain(subject) && subject.key == nullptr && attribute.field->entity == subject.entity->id ? attribute
-                                                                                                      : Produced();
+  return is_plain(subject) && subject.key == nullptr && attribute.field->entity == subject.entity->id
+             ? Attribute{attribute.field, attribute.via, attribute.plural, attribute.is_verb}
+             : Produced();
 }
 
 Produced value_list(const Matched& m, bool joined_by_and) {

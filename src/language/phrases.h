@@ -25,6 +25,7 @@ struct Attribute {
   std::string via;
   bool plural = false;   // where the field's own name is not
   bool is_verb = false;  // "shipped", for a ship date
+  bool names_metric_too = false;
   [[nodiscard]] plan::FieldRef ref() const { return {field->id, via}; }
   bool operator==(const Attribute&) const = default;
 };
@@ -98,6 +99,7 @@ struct Measure {
     std::vector<Term> operands;
     bool bracketed = false;
     bool spelt_out = false;                   // "sum of", "number of distinct": no more to ask
+    bool names_metric_too = false;            // its column's name does
     const catalog::Metric* metric = nullptr;  // then only the aggregate's filter counts
     std::optional<Grain> periodic;            // "total monthly fare"
     bool operator==(const Term&) const = default;

@@ -2,8 +2,10 @@
 #include <map>
 #include <ranges>
 
+#include "catalog/routes.h"
 #include "core/enums.h"
 #include "modelfile/lineage.h"
+#include "modelfile/names.h"
 #include "modelfile/rows.h"
 #include "modelfile/sections.h"
 
@@ -44,6 +46,7 @@ class FieldDefinition {
     apply_names();
     if (node_["personal"]) field_.personal = *enum_named<catalog::Personal>(node_["personal"].text);
     if (node_["sensitive"].is_true()) field_.sensitive_for = field_.entity;
+    if (node_["about"]) builder_.note(apply_subject(node_["about"]));
     if (node_["hidden"]) field_.hidden = node_["hidden"].is_true();
     builder_.note(apply_role(node_["role"]));
     builder_.note(apply_number_keys());
@@ -153,6 +156,15 @@ class FieldDefinition {
       field_.aliases.push_back(std::exchange(field_.name, name));
     field_.aliases.append_range(spoken_forms(node_["synonyms"]));
     if (node_["description"]) field_.description = trim(node_["description"].text);
+  }
+
+  Checked<> apply_subject(const Node& about) {
+    const std::string people = TRY(table_named(builder_, about, about.text));
+    if (catalog::routes(builder_.model, field_.entity, people).size() != 1)
+      return refuse(about, fmt("Each row of {} does not belong to one row of {}.", field_.entity, people),
+                    "Declare the join that leads there.");
+    field_.sensitive_for = people;
+    return {};
   }
 
   Checked<> apply_role(const Node& role) {

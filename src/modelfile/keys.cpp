@@ -77,6 +77,7 @@ Shape field() {
       {"void", list(text()), "The values that mean cancelled."},
       {"personal", choice(lowered(enum_names(catalog::Personal{}))), "Whether it names or describes a person."},
       {"sensitive", flag(), "Small groups are left out where it is used."},
+      {"about", text(), "The table of the people that a sensitive field describes, if not its own."},
       {"currency_column", text(), "The column that holds the currency of each amount, or none."},
       {"hidden", flag(), "Only for use in expressions."},
   }));
@@ -126,6 +127,7 @@ Shape metric() {
   const Shape snapshot = record({
       {"take", choice({"first", "last"}), "Which time in a bucket counts (default: last)."},
       {"per", list(text()), "The columns for whose values that time is found separately."},
+      {"add_ties", flag(), "Several rows for one value of `per` at one time are parts of it, and not a mistake."},
       {"carry_forward", flag(), "Earlier rows count where a bucket has none."},
   });
   const Shape retention = record({

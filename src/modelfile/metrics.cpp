@@ -274,8 +274,16 @@ class MetricDefinition {
         return refuse(carries, "Only the last rows can be carried forward.", "Use \"take: last\".");
       fold.moves.push_back({Move::Kind::all_time});
     }
-    fold.snapshot = std::move(snapshot);
-    return check_dated(fold, node);
+    fold.snapshot = snapshot;
+    TRY(check_dated(fold, node));
+    const catalog::Model& model = builder_.model;
+    const catalog::Field& time = fold.time.empty() ? *catalog::event_time(model, fold.entity) : model.field(fold.time);
+    if (snapshot.per.empty() || fold.function != catalog::Function::sum || time.entity != fold.entity ||
+        node["add_ties"].is_true())
+      return {};
+    snapshot.per.push_back(time.id);
+    builder_.expect(Expectation::Kind::one_at_a_time, snapshot.per, node);
+    return {};
   }
 
   Checked<> restrict() {

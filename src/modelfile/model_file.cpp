@@ -113,6 +113,8 @@ Applied apply(const ModelFile& file, catalog::Model inferred, const sql::Parser&
   apply_entities(builder, root["entities"]);
   apply_metrics(builder, root["metrics"]);
   apply_policy(builder, root["policy"], root["metrics"]);
+  // In an order that does not depend on which of them the data would have shown anyway.
+  std::ranges::sort(builder.model.joins, {}, &catalog::Join::from);
   builder.model.declarations = sha256(meaning_of(root, file_shape(), builder));
   builder.model.seal();
   put_in_order(builder.mistakes);

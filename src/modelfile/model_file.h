@@ -37,7 +37,7 @@ class ModelFile {
 
 // What the file claims and only the data can confirm.
 struct Expectation {
-  enum class Kind { unique, complete, points_somewhere };
+  enum class Kind { unique, complete, points_somewhere, one_at_a_time };
   Kind kind;
   Strings fields;  // ids, of one entity; for `points_somewhere`, the id of the join
   Mistake place;   // with no message

@@ -27,7 +27,8 @@ Json record_schema(const Shape& shape) {
   schema["additionalProperties"] = false;
   if (schema.contains("required") || shape.least > 0) schema.update(object(false));
   for (const std::string& rival : shape.words) {
-    if (shape.least > 0) schema["oneOf"].push_back({{"required", Json::array({rival})}});
+    if (shape.least > 0)
+      schema["oneOf"].push_back({{"properties", {{rival, true}}}, {"required", Json::array({rival})}});
     for (const std::string& other : shape.words) {
       if (shape.least == 0 && other != rival) schema["dependentSchemas"][rival]["properties"][other] = false;
     }
@@ -37,11 +38,13 @@ Json record_schema(const Shape& shape) {
 
 Json schema_of(const Shape& shape) {
   // YAML reads a bare 2026 or true as something other than text, and Crossfoot takes it as written.
-  const Json scalar = Json::array({"string", "number", "boolean"});
+  const auto scalar = [](const Json& text) {
+    return Json{{"anyOf", Json::array({text, {{"type", "number"}}, {{"type", "boolean"}}})}};
+  };
   switch (shape.kind) {
     case Kind::text:
-    case Kind::expression: return {{"type", scalar}, {"pattern", "\\S"}};
-    case Kind::remark: return {{"type", scalar}};
+    case Kind::expression: return scalar({{"type", "string"}, {"pattern", "\\S"}});
+    case Kind::remark: return scalar({{"type", "string"}});
     case Kind::flag: return {{"type", "boolean"}};
     case Kind::number: return {{"type", "integer"}, {"minimum", shape.least}, {"maximum", shape.most}};
     case Kind::choice: return {{"enum", shape.words}};

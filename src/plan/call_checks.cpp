@@ -25,11 +25,14 @@ Result<> require_form(bool holds, std::string_view message) {
   return require(holds, ErrorCode::malformed_plan, message);
 }
 
-bool is_across_buckets(const Measure& measure) { return is_measure<Nested>(measure) || (is_measure<Windowed>(measure) && !is_window<WindowKind::growth>(measure)); }
+bool is_across_buckets(const Measure& measure) {
+  return is_measure<Nested>(measure) || (is_measure<Windowed>(measure) && !is_window<WindowKind::growth>(measure));
+}
 
 bool has_own_window(const Term& term) {
   using Kind = catalog::Move::Kind;
-  return std::ranges::any_of(term.moves, [](const catalog::Move& move) { return move.kind != Kind::shift && move.kind != Kind::all_time; });
+  return std::ranges::any_of(
+      term.moves, [](const catalog::Move& move) { return move.kind != Kind::shift && move.kind != Kind::all_time; });
 }
 
 class CallChecks {
@@ -151,8 +154,9 @@ class CallChecks {
         return fits(adds_up(*of, model_, true), "A share is of something that adds up, such as a total or a count.");
       case WindowKind::rank: return fits(!has_node(*of, is_window<WindowKind::rank>), "A rank cannot be ranked.");
       case WindowKind::moving_average:
-  return fits(!has_node(*of, is_across_buckets) && std::ranges::none_of(terms_of(*of, model_), has_own_window), "A figure that is already taken across groups or buckets has no moving average.");
-case WindowKind::growth: return {};
+        return fits(!has_node(*of, is_across_buckets) && std::ranges::none_of(terms_of(*of, model_), has_own_window),
+                    "A figure that is already taken across groups or buckets has no moving average.");
+      case WindowKind::growth: return {};
       case WindowKind::running_total:
         return fits(!has_node(*of, is_measure<Windowed>) && !has_node(*of, is_measure<Nested>) &&
                         std::ranges::none_of(terms_of(*of, model_), &Term::is_level),

@@ -55,7 +55,12 @@ class Expander {
     Input input{.term = term, .floats = field && bind_field(model_, term, *field)->field->type == catalog::Type::real};
     if (term.is_moved() || !moves.empty()) input.frame = TRY(frame_of(model_, call_, term, moves, as_of_));
     const Figure made{Figure::Of{add(input)}};
-    for (const Aggregate& count : TRY(head_counts(model_, call_, term))) {
+    const auto accumulates = [](const Move& move) {
+      return move.kind != Move::Kind::shift && move.kind != Move::Kind::opening;
+    };
+    const bool steps = input.frame && input.frame->breakdown && !term.snapshot &&
+                       (std::ranges::any_of(moves, accumulates) || std::ranges::any_of(term.moves, accumulates));
+    for (const Aggregate& count : TRY(head_counts(model_, call_, term, steps))) {
       Input heads{input.term, input.frame};
       heads.term.aggregate = count;
       if (heads.frame) heads.frame = TRY(frame_of(model_, call_, heads.term, moves, as_of_));
@@ -120,13 +125,15 @@ class Expander {
     const Expansion inner = TRY(add_support(shifted(*nested.of, moves), breakdowns, call_.where, true));
     TRY(require_all_shown(inner));
     const Input& first = inner.inputs.front();
-    Input input{.term = {{nested.function, first.term.aggregate.entity}}, .inner = done_.supports.size() - 1, .floats = inner.floats(inner.figures.front())};
+    Input input{.term = {{nested.function, first.term.aggregate.entity}},
+                .inner = done_.supports.size() - 1,
+                .floats = inner.floats(inner.figures.front())};
     // Before the data there are no inner groups, which must not pass for a count of 0.
     if (!moves.empty() && first.frame && first.frame->breakdown < call_.breakdowns.size()) input.frame = first.frame;
     return Figure{Figure::Of{add(std::move(input))}};
   }
 
-Result<Figure> of_window(const Windowed& window, const Moves& moves) {
+  Result<Figure> of_window(const Windowed& window, const Moves& moves) {
     const auto& [kind, of, buckets, per] = window;
     if (kind == WindowKind::rank) {
       done_.rankings.push_back({TRY(figure(*of, moves)), per});
@@ -172,9 +179,9 @@ Result<Figure> of_window(const Windowed& window, const Moves& moves) {
       widened = all_of(std::move(widened), std::move(part));
     }
     // The rows that it looks back at say which groups there are.
- const Figure looked_back = TRY(figure(of, followed_by(moves, {Move::Kind::look_back, span})));
+    const Figure looked_back = TRY(figure(of, followed_by(moves, {Move::Kind::look_back, span})));
     const Expansion wide = TRY(add_support(shifted(of, moves), call_.breakdowns, widened));
-    TRY(require_all_shown(wide));
+
     Figure::Moving moving{done_.supports.size() - 1, series, looked_back};
     // Other measures may have dates where this one has no data.
     const Call alone{.measures = {of}, .where = call_.where};

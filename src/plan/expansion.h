@@ -40,8 +40,8 @@ struct Figure {
   struct Moving {
     std::size_t support;
     std::size_t breakdown;
- Box<Figure> of_no_rows;  // for a group that the support lacks
- std::vector<Slot> slots;
+    Box<Figure> of_no_rows;  // for a group that the support lacks
+    std::vector<Slot> slots;
   };
   struct Ranked {
     std::size_t ranking;

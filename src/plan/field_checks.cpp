@@ -151,7 +151,8 @@ Result<const Field*> FieldChecks::usable(const Term& term, const FieldRef& ref, 
         "field/id", fail(ErrorCode::unknown_id, fmt("There is no field \"{}\".", ref.id), ref.id, field_ids(term)));
   if (!ref.via.empty() && !std::ranges::contains(model.joins, ref.via, &catalog::Join::from)) {
     const auto ways = bind_field(model, term, {ref.id});
-    return at<const Field*>("field/via", fail(ErrorCode::unknown_id, fmt("There is no join \"{}\".", ref.via), ref.via, ways ? Strings() : ways.error().allowed));
+    return at<const Field*>("field/via", fail(ErrorCode::unknown_id, fmt("There is no join \"{}\".", ref.via), ref.via,
+                                              ways ? Strings() : ways.error().allowed));
   }
   auto bound = bind_field(model, term, ref);
   if (!bound) {

@@ -44,7 +44,7 @@ Stretch moved(Stretch days, const Move& move, Date period_start, const Calendar&
     case Kind::all_time: return {first_date, days.until};
     case Kind::opening: return {calendar.start_of(days.from, unit), {calendar.start_of(days.from, unit).days + 1}};
     case Kind::running: return {period_start, days.until};
- case Kind::look_back: return {calendar.plus(calendar.start_of(days.from, unit), 1 - count, unit), days.until};
+    case Kind::look_back: return {calendar.plus(calendar.start_of(days.from, unit), 1 - count, unit), days.until};
   }
   std::unreachable();
 }
@@ -179,7 +179,8 @@ class Framer {
       frame_.known_from = next;
       return;
     }
-    frame_.reads_before_data |= days.from != first_date && !has(Kind::look_back) && (has(Kind::shift) || has(Kind::trailing)) &&
+    frame_.reads_before_data |= days.from != first_date && !has(Kind::look_back) &&
+                                (has(Kind::shift) || has(Kind::trailing)) &&
                                 days.from.days + (days.until.days - days.from.days) / 8 < data_.from.days;
     frame_.slots.push_back({bucket, days.from, days.until});
   }

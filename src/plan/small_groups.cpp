@@ -26,7 +26,8 @@ Result<> check_related(const catalog::Model& model, const HasRelated& related) {
 
 }  // namespace
 
-Result<std::vector<Aggregate>> head_counts(const catalog::Model& model, const Call& call, const Term& term) {
+Result<std::vector<Aggregate>> head_counts(const catalog::Model& model, const Call& call, const Term& term,
+                                           bool steps_through_time) {
   std::vector<Aggregate> counts;
   if (model.viewer.min_group_size < 2) return counts;
   const Aggregate& aggregate = term.aggregate;
@@ -42,6 +43,11 @@ Result<std::vector<Aggregate>> head_counts(const catalog::Model& model, const Ca
     const catalog::Field& field = *bind_field(model, term, ref)->field;
     if (field.sensitive_for.empty()) continue;
     if (call.shape == Shape::rows) return cannot_count(field, "in a list of rows");
+    const bool picks_one = aggregate.function == Function::min || aggregate.function == Function::max ||
+                           aggregate.function == Function::percentile;
+    if (picks_one && aggregate.field == ref) return cannot_count(field, "to pick out one value");
+    if (steps_through_time)
+      return cannot_count(field, "in a series that accumulates, whose steps would show small groups");
     const auto route = bind_route(model, aggregate.entity, field.sensitive_for, ref.via);
     if (!route) return cannot_count(field, "with this measure");
     Aggregate count{Function::count, aggregate.entity, {}, {}, aggregate.where};

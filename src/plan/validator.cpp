@@ -106,10 +106,12 @@ std::vector<ApprovedPlan> ApprovedPlan::supports() const {
     Plan plan = ending_in(plan_, end, call);
     plan.limits.rows = needs_groups ? catalog::max_result_rows : 1;
     plans.push_back(ApprovedPlan(std::move(plan), model_, policy_));
-    plans.back().expansion_.head_counts.clear();
   };
   const std::size_t last = plan_.calls.size() - 1;
-  for (const Support& support : expansion_.supports) add(last, support.call, !support.is_inner);
+  for (const Support& support : expansion_.supports) {
+    add(last, support.call, !support.is_inner);
+    plans.back().expansion_.head_counts.clear();
+  }
   for (std::size_t i = 0; i < last && checks_earlier_calls_; ++i) add(i, plan_.calls[i], false);
   return plans;
 }

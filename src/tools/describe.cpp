@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 #include <ranges>
 
+#include <algorithm>
 #include "catalog/personal_text.h"
 #include "core/enums.h"
 
@@ -83,6 +84,9 @@ Json describe(const workflow::Session& session) {
                                            {"event_time", entity.event_time},
                                            {"columns", Json::array()},
                                            {"changes", entity.changes}});
+    if (!entity.key.empty() && model.field(entity.key).barred) table["key"] = "";
+    if (std::ranges::any_of(entity.label_fields, [&](const std::string& id) { return model.field(id).barred; }))
+      table["labels"] = Json::array();
     add_words(table, entity.description, entity.synonyms);
     for (const Field* field : model.fields_of(entity.id)) {
       if (!field->barred) table["columns"].push_back(column_json(*field, model, session.options().policy));

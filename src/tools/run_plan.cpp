@@ -36,7 +36,7 @@ Result<workflow::Turn> run_plan(std::string_view text, const workflow::Session& 
   Strings assumptions;
   if (failed) {
     for (const std::string& change : TRY(changes_made(TRY(plan_in(*failed)), json, session)))
-      assumptions.push_back("repaired: " + change);
+      assumptions.push_back("repaired: " + change.substr(0, change.size() - (change.ends_with('.') ? 1 : 0)));
   }
   auto turn = session.run(TRY(plan::from_json(json)), cancellation, std::move(assumptions));
   if (!turn) return std::unexpected(located(turn.error(), json));

@@ -11,11 +11,12 @@ namespace {
 class Assumptions {
  public:
   explicit Assumptions(const plan::ApprovedPlan& plan)
-      : call_(plan.call()), model_(plan.model()), all_(plan.narrowings()) {}
+      : call_(plan.call()), model_(plan.model()), inputs_(plan.expansion().inputs), all_(plan.narrowings()) {}
 
   Strings list() && {
     if (!model_.viewer.rows.empty()) add(fmt("only the rows that the role {} may see are counted", model_.viewer.name));
     of_measures();
+    of_moves();
     of_filter();
     of_breakdowns();
     of_ranking();
@@ -42,13 +43,27 @@ class Assumptions {
       add("only inner groups that have rows count");
   }
 
+  void of_moves() {
+    for (const plan::Input& input : inputs_) {
+      if (input.term.snapshot && !call_.breakdowns.empty() && call_.shape != plan::Shape::series)
+        add("a group with no row at that time has no figure, and is not ranked");
+      if (!input.frame || input.frame->breakdown || input.frame->slots.empty() ||
+          (!input.frame->is_shifted && input.term.snapshot))
+        continue;
+      const auto [bucket, from, until] = input.frame->slots.front();
+      const std::string last = until.plus(-1, Grain::day).spoken();
+      add(fmt("{} is {}", input.frame->is_shifted ? "the earlier period" : "the span counted",
+              from == plan::first_date ? "up to " + last : fmt("{} to {}", from.spoken(), last)));
+    }
+  }
+
   void of_time(const plan::FieldRef& ref) {
     if (model_.calendar.stores_utc && plan::field_of(model_, call_, ref).type == catalog::Type::timestamp)
       add("time is that of " + model_.calendar.zone_name);
   }
 
   void note_calendar_years() {
-    if (model_.calendar.fiscal) add("quarters and years are the calendar's unless called fiscal");
+    if (model_.calendar.fiscal) add("a quarter or a year is named by the calendar unless it says FY");
   }
 
   void of_filter() {
@@ -85,13 +100,15 @@ class Assumptions {
         call_.having, [](const plan::Threshold& threshold) { return threshold.comparator <= plan::Comparator::equal; });
     if ((!ranks_from_below && !looks_below) || call_.shape > plan::Shape::series) return;
     const auto roster = plan::roster_of(model_, call_);
-    if (roster) add(fmt("{} with no matching rows count as 0", plural(model_.entity(roster->entity).name)));
+    if (roster && std::ranges::any_of(inputs_, &plan::Input::starts_at_zero))
+      add(fmt("{} with no matching rows count as 0", plural(model_.entity(roster->entity).name)));
     if (!roster && !plan::is_always(call_.where) && call_.shape != plan::Shape::series)
       add("only groups with matching rows are compared");
   }
 
   const plan::Call& call_;
   const catalog::Model& model_;
+  const std::vector<plan::Input>& inputs_;
   Strings all_;
 };
 

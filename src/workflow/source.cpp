@@ -70,6 +70,14 @@ Result<std::optional<Mistake>> test(const Expectation& expected, const gateway::
       mistake.message = fmt("{} must tell rows apart, but {} have the same as another.", fields, counted(rows, "row"));
       mistake.hint = "A join to it would multiply amounts. Name a column that is unique, or remove the repeats.";
       break;
+    case Expectation::Kind::one_at_a_time:
+      rows = TRY(gateway::count_repeats(expected.fields, gateway));
+      mistake.message =
+          fmt("{} have the same {} as another, so their balances would be added up.", counted(rows, "row"), fields);
+      mistake.hint =
+          "Give the rows a finer time, or add to \"per\" what tells them apart. If they are parts of one balance, say "
+          "\"add_ties: true\".";
+      break;
     case Expectation::Kind::complete:
       rows = is_profiled ? first.nulls : TRY(gateway::count_gaps(expected.fields, gateway));
       mistake.message = fmt("{} is the key, but is missing in {}.", fields, counted(rows, "row"));
@@ -112,7 +120,8 @@ Result<Declared> declare(const SessionOptions& options, const fs::path& path, bo
   for (const Expectation& expected : applied.expectations) {
     if (!is_thorough && expected.kind == Expectation::Kind::points_somewhere) continue;
     if (auto mistake = TRY(test(expected, gateway))) declared.report.mistakes.push_back(std::move(*mistake));
-    declared.report.keys_and_joins += expected.kind != Expectation::Kind::unique ? 1 : 0;
+    declared.report.keys_and_joins +=
+        expected.kind == Expectation::Kind::complete || expected.kind == Expectation::Kind::points_somewhere ? 1 : 0;
   }
   declared.report.metrics = model.metrics.size();
   std::ranges::stable_sort(declared.report.mistakes, {},
@@ -138,7 +147,8 @@ fs::path model_file_of(const SessionOptions& options) {
   if (is_yaml(options.source)) return options.source;
   std::error_code ignored;
   for (const char* name : {"crossfoot.yaml", "crossfoot.yml"}) {
-    if (fs::exists(fs::symlink_status(options.source / name, ignored))) return (options.source / name).lexically_normal();
+    if (fs::exists(fs::symlink_status(options.source / name, ignored)))
+      return (options.source / name).lexically_normal();
   }
   return {};
 }

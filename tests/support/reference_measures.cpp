@@ -81,11 +81,12 @@ Figure moving_average(const Windowed& window, const Setting& setting) {
     const ReferenceCalendar& calendar = setting.scene->rows.world.calendar;
     Days earliest = calendar.bucket_of(std::get<Date>(own.bucket_in(group)).days, own.by);
     if (earliest.first > own.range.last) return Value();
- for (int back = 1; back < length; ++back) earliest = calendar.bucket_of(earliest.first - 1, own.by);
+    for (int back = 1; back < length; ++back) earliest = calendar.bucket_of(earliest.first - 1, own.by);
     setting.scene->met_no_days = false;
     Row values;
     for (const Figure& figure : figures) values.push_back(figure(group));
-    return earliest.last < own.range.first || setting.scene->met_no_days ? Value() : fold_values(Function::mean, values);
+    return earliest.last < own.range.first || setting.scene->met_no_days ? Value()
+                                                                         : fold_values(Function::mean, values);
   };
 }
 
@@ -106,10 +107,10 @@ Figure nested(const Nested& nest, const Setting& setting) {
   std::vector<Breakdown> finer = setting.breakdowns;
   finer.append_range(nest.per);
   std::set<Row> parts;
-  
+
   if (setting.scene->is_survey) return figure_of(*nest.of, setting.split(finer, parts));
-  
-const Figure inner = figure_of(*nest.of, setting.split(finer, parts));
+
+  const Figure inner = figure_of(*nest.of, setting.split(finer, parts));
   std::map<Row, Row> members;
   for (const Row& part : parts) {
     const auto own_labels = part.begin() + std::ssize(setting.breakdowns);
@@ -117,7 +118,8 @@ const Figure inner = figure_of(*nest.of, setting.split(finer, parts));
     setting.groups->insert(group);
     if (!std::all_of(own_labels, part.end(), is_null)) members[group].push_back(inner(part));
   }
-  const bool is_by_time = std::ranges::any_of(nest.per, [](const Breakdown& breakdown) { return std::holds_alternative<ByGrain>(breakdown.by); });
+  const bool is_by_time = std::ranges::any_of(
+      nest.per, [](const Breakdown& breakdown) { return std::holds_alternative<ByGrain>(breakdown.by); });
   return [=, function = nest.function, width = finer.size()](const Row& group) {
     // Shifted to before the data, it is null like the aggregates inside it.
     Row probe = group;

@@ -68,7 +68,7 @@ Timeline::Timeline(const Setting& setting, const Subject& subject)
   own_filter = without_period(setting.where);
   if (date.id.empty()) date.id = setting.own_date.empty() ? subject.event_time : setting.own_date;
   range = setting.scene->range_of(date);
- own_range_ = setting.scene->rows.range_of(subject.meant(date).id);
+  own_range_ = setting.scene->rows.range_of(subject.meant(date).id);
   for (const Move& move : setting.moves) {
     if (move.kind == Kind::look_back) {
       buckets_back_ = move.count;
@@ -91,7 +91,7 @@ Days Timeline::own_days(const Value& bucket) const {
   if (!position) return period_;
   Days days = calendar_->bucket_of(std::get<Date>(bucket).days, by);
   if (!buckets_back_) return days.within(period_);
- days.last = std::min(days.last, period_.last);
+  days.last = std::min(days.last, period_.last);
   for (int step = 0; step < buckets_back_; ++step) days = calendar_->bucket_of(days.first - 1, by);
   return days;
 }
@@ -99,8 +99,9 @@ Days Timeline::own_days(const Value& bucket) const {
 Days Timeline::finished_part(Days days) const {
   if (days.last == dusk) return {days.first, std::max(own_range_.last, days.first)};
   const int length = days.last - (days.first == dawn ? own_range_.first : days.first) + 1;
-  if (days.holds(own_range_.last) && (days.holds(as_of_) || 8 * (days.last - own_range_.last) > length)) days.last = own_range_.last;
-return days;
+  if (days.holds(own_range_.last) && (days.holds(as_of_) || 8 * (days.last - own_range_.last) > length))
+    days.last = own_range_.last;
+  return days;
 }
 
 Days Timeline::after(const Move& move, const Days& days) const {

@@ -115,9 +115,10 @@ void World::add_stocks_and_visits(Dice& dice) {
   std::vector<Date> stocktakes(9);
   std::ranges::generate(stocktakes, [&] { return random_day(dice, dates); });
   fill(*this, "stocks", dice.between(20, 30), [&](const Value&) {
-    Record row{{"shop_id", pointer(dice, 3)}, {"product_id", pointer(dice, 2)},
-                  {"stock_date", gappy(dice, dice.pick(stocktakes))},
-                  {"units", gappy(dice, whole(dice.between(0, 40)))}};
+    Record row{{"shop_id", pointer(dice, 3)},
+               {"product_id", pointer(dice, 2)},
+               {"stock_date", gappy(dice, dice.pick(stocktakes))},
+               {"units", gappy(dice, whole(dice.between(0, 40)))}};
     // A line with nothing on it is no row.
     if (std::ranges::all_of(std::views::values(row), is_null)) row["units"] = whole(1);
     return row;

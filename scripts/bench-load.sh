@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Times loading and profiling a clean 1 GB CSV against DuckDB's own load of it, in turns, and prints the ratio.
-# Called by ./dev as `bench.sh [ROWS [MEMORY_LIMIT]]`.
+# Called by ./dev as `bench-load.sh [ROWS [MEMORY_LIMIT]]`.
 set -euo pipefail
 
 rows=${1:-11500000}
