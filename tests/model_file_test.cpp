@@ -393,7 +393,9 @@ TEST(ModelFile, TheStarterChangesNothingAndItsExamplesWork) {
   for (const Modelled* data : {&shop(), &hostile}) {
     const std::string text = modelfile::starter_text(*data->source.model, "my: \"data\" #1");
     EXPECT_EQ(report(data->apply(text).mistakes), "") << text;
-    EXPECT_EQ(meaning_of(data->model(text)), meaning_of(*data->source.model)) << text;
+    Model inferred = *data->source.model;
+    std::ranges::sort(inferred.joins, {}, &catalog::Join::from);
+    EXPECT_EQ(meaning_of(data->model(text)), meaning_of(inferred)) << text;
     EXPECT_EQ(data->read(text).source().filename(), "my: \"data\" #1");
     EXPECT_HAS(text, "email: {personal: detail}");
     EXPECT_LACKS(text, "example.com");

@@ -111,8 +111,9 @@ TEST_F(Reference, MovesInTime) {
                  period("2025-02-01", "2025-04-01")),
             "2025-02-01 25 17.5; 2025-03-01 65 32.5");
   EXPECT_EQ(rows({metric("audience")}, {by_month}), "2025-01-01 1; 2025-02-01 2; 2025-03-01 1; 2025-04-01 1");
+  // The data goes on past today, so all of March is set against all of February.
   as_of = day("2025-03-25");
-  EXPECT_EQ(rows({fees, month_before(fees)}, {}, period("2025-03-01", "2025-04-01")), "40 20");
+  EXPECT_EQ(rows({fees, month_before(fees)}, {}, period("2025-03-01", "2025-04-01")), "40 25");
 }
 
 TEST_F(Reference, ComparesAndNestsGroups) {
