@@ -46,7 +46,8 @@ TEST(Cli, InitWritesAModelThatCheckPassesAndNeverReplacesOne) {
   const std::string edited =
       read_file(sandbox.data() / "crossfoot.yaml") + "\nmetrics:\n  takings: {expression: sum(trips.fare)}\n";
   sandbox.write("crossfoot.yaml", edited);
-  EXPECT_HAS(run(sandbox, "ask --data . takings").out, "1,220.50");
+  for (const char* source : {".", "trips.csv", "crossfoot.yaml"})
+    EXPECT_HAS(run(sandbox, fmt("ask --data {} takings", source)).out, "1,220.50");
   EXPECT_EQ(run(sandbox, "init --data .").status, 2);
   EXPECT_EQ(read_file(sandbox.data() / "crossfoot.yaml"), edited);
 }

@@ -1,6 +1,7 @@
 #include <gtest/gtest.h>
 
 #include <nlohmann/json.hpp>
+#include <ranges>
 
 #include "plan/plan_json.h"
 #include "support/random_plan.h"

@@ -71,7 +71,7 @@ Date Calendar::fiscal_year_start(int name) const {
 std::string Calendar::spoken(Date start, TimeUnit unit) const {
   if (!unit.fiscal) return start.spoken(unit.grain);
   const int number = FiscalMonths(*this).holding(start);
-  const std::string year = fmt("FY{:04}", number / 12 + name_ahead(*fiscal));
+  std::string year = fmt("FY{:04}", number / 12 + name_ahead(*fiscal));
   if (unit.grain == Grain::year) return year;
   return fmt("{}{} {}", unit.grain == Grain::quarter ? "Q" : "P", number % 12 / months_in(unit.grain) + 1, year);
 }

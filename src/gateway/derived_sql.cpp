@@ -1,6 +1,7 @@
 #include "gateway/derived_sql.h"
 
 #include <algorithm>
+#include <ranges>
 
 #include "gateway/outputs.h"
 #include "gateway/time_sql.h"

@@ -1,6 +1,7 @@
 #include "gateway/figures_sql.h"
 
 #include <algorithm>
+#include <ranges>
 
 #include "gateway/groups_query.h"
 #include "plan/walk.h"
@@ -112,8 +113,8 @@ Expr FigureWriter::of_support(std::size_t support, const std::vector<std::int64_
 }
 
 Expr FigureWriter::of_moving(const Figure::Moving& moving) {
-  const Expr mean = of_support(
-      moving.support, {std::from_range, std::views::iota(std::int64_t{0}, std::ssize(call_.breakdowns))}, &moving);
+  Expr mean = of_support(moving.support,
+                         {std::from_range, std::views::iota(std::int64_t{0}, std::ssize(call_.breakdowns))}, &moving);
   if (moving.slots.empty()) return mean;
   const auto is = [&](Op op, const plan::Slot& slot) {
     return sql::apply(op, {grouping_.labels[moving.breakdown], sql::parameter(slot.bucket)});

@@ -1,5 +1,7 @@
 #include "gateway/gateway.h"
 
+#include <ranges>
+
 #include "catalog/personal_text.h"
 #include "core/stopwatch.h"
 #include "gateway/answer_query.h"

@@ -54,11 +54,11 @@ class Scanner {
     const plan::Frame& frame = *input.frame;
     plan::Aggregate aggregate = input.term.aggregate;
     aggregate.where = frame.own_where;
+    if (aggregate.function == Function::count_distinct && !input.term.snapshot && frame.slots.size() > 1 &&
+        frame.slots.front().from == frame.slots.back().from)
+      return by_first_sighting(position, aggregate);
     Scope scope = steps_.scope(aggregate.entity, reach_);
-    Outputs outputs;
-    for (std::size_t i = 0; i < label_count_; ++i)
-      outputs.add(i == frame.breakdown ? sql::apply(Op::always) : label(scope, input.term, i), "label");
-    outputs.add(scope.label({frame.axis, plan::ByGrain{Grain::day}}), "day");
+    Outputs outputs = labels_and_day(scope, input);
     const bool is_by_day = plan::is_made_of_parts(aggregate.function) && !input.term.snapshot;
     const std::size_t keys = outputs.all().size();
     PartsOf<std::size_t> daily{};
@@ -79,8 +79,7 @@ class Scanner {
       grouping.select = {.from = {step, step}, .where = sql::column(step, "wanted_1")};
       bucket = sql::column(step, "bucket");
     }
-    for (std::size_t i = 0; i < label_count_; ++i)
-      grouping.labels.push_back(i == frame.breakdown ? bucket : sql::column(step, label_name(i)));
+    grouping.labels = slot_labels(step, frame, bucket);
     const auto column = [&](std::size_t at, std::string_view /*part*/) {
       return sql::column(step, outputs.all()[at].name);
     };
@@ -92,6 +91,61 @@ class Scanner {
  private:
   Expr label(Scope& scope, const plan::Term& term, std::size_t position) const {
     return scope.label({term.dated(call_.breakdowns[position].field), call_.breakdowns[position].by});
+  }
+
+  // The bucket's place among the labels is kept for it.
+  Outputs labels_and_day(Scope& scope, const plan::Input& input) const {
+    Outputs outputs;
+    for (std::size_t i = 0; i < label_count_; ++i)
+      outputs.add(i == input.frame->breakdown ? sql::apply(Op::always) : label(scope, input.term, i), "label");
+    outputs.add(scope.label({input.frame->axis, plan::ByGrain{Grain::day}}), "day");
+    return outputs;
+  }
+
+  [[nodiscard]] std::vector<Expr> slot_labels(const std::string& step, const plan::Frame& frame,
+                                              const Expr& bucket) const {
+    std::vector<Expr> labels;
+    for (std::size_t i = 0; i < label_count_; ++i)
+      labels.push_back(i == frame.breakdown ? bucket : sql::column(step, label_name(i)));
+    return labels;
+  }
+
+  // Where all slots start together, a distinct count is the sum of the values that each day is the first to have.
+  Grouping by_first_sighting(std::size_t position, const plan::Aggregate& aggregate) {
+    const plan::Input& input = expansion_.inputs[position];
+    const plan::Condition where = plan::all_of(input.frame->where, {input.frame->hull()});
+    const auto with_parts = [](sql::Select select, const PartsOf<Expr>& parts) {
+      select.group_by_first = select.outputs.size();
+      select.outputs.insert(select.outputs.end(),
+                            {{parts.figure, "figure_1"}, {parts.rows, "rows_1"}, {parts.values, "values_1"}});
+      return select;
+    };
+    Scope rows = steps_.scope(aggregate.entity, reach_);
+    PartsOf<Expr> counts = parts_of(aggregate, rows);
+    counts.figure = sql::constant(0);
+    const sql::Select daily = rows.select(labels_and_day(rows, input).all(), where);
+
+    Scope values = steps_.scope(aggregate.entity, reach_);
+    std::vector<sql::Output> outputs = labels_and_day(values, input).all();
+    outputs.back().expr = sql::folded(Fold::min, {outputs.back().expr});
+    const Expr value = values.value(*aggregate.field);
+    sql::Select firsts =
+        values.select(outputs, plan::all_of(plan::all_of(where, aggregate.where),
+                                            {plan::Not{plan::Condition{plan::IsMissing{*aggregate.field}}}}));
+    firsts.group_by_first = label_count_;
+    firsts.also_group_by = value;
+    const sql::Select sightings = select_all(steps_.add("_firsts", {firsts}), firsts);
+
+    const std::string step = steps_.add(
+        "_days", {with_parts(daily, counts),
+                  with_parts(sightings, {sql::folded(Fold::count_rows), sql::constant(0), sql::constant(0)})});
+    Grouping grouping{{.from = {step, step}}};
+    grouping.labels =
+        slot_labels(step, *input.frame, join_slots(grouping.select, sql::column(step, "day_1"), input.frame->slots));
+    grouping.parts.emplace(position,
+                           added_up(Function::count, {sql::column(step, "figure_1"), sql::column(step, "rows_1"),
+                                                      sql::column(step, "values_1")}));
+    return grouping;
   }
 
   // The time of a snapshot is picked among all rows, so that groups and filters agree on it.

@@ -1,6 +1,7 @@
 #include "gateway/survey.h"
 
 #include <algorithm>
+#include <ranges>
 
 #include "catalog/view.h"
 #include "gateway/outputs.h"

@@ -162,7 +162,7 @@ Result<> check_mentions(Draft& draft, const plan::Aggregate& aggregate) {
 
 Result<plan::Measure> bind_metric(Draft& draft, const Term& term, bool keeps_scope) {
   if (keeps_scope && term.scope.year_guessed) return misreading();
-  const plan::Measure measure{plan::Metric{
+  plan::Measure measure{plan::Metric{
       term.metric->id, plan::all_of(term.aggregate.where, keeps_scope ? term.scope.condition : plan::Condition{})}};
   for (const plan::Term& part : plan::terms_of(measure, draft.model())) {
     for (const Subject& subject : draft.request.mentions) {

@@ -1,6 +1,7 @@
 #include "language/interpreter.h"
 
 #include <algorithm>
+#include <ranges>
 
 #include "catalog/routes.h"
 #include "language/parser.h"

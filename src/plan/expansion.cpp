@@ -1,6 +1,7 @@
 #include "plan/expansion.h"
 
 #include <algorithm>
+#include <ranges>
 
 #include "plan/binding.h"
 #include "plan/normal_form.h"
@@ -54,7 +55,7 @@ class Expander {
     const auto& field = term.aggregate.field;
     Input input{.term = term, .floats = field && bind_field(model_, term, *field)->field->type == catalog::Type::real};
     if (term.is_moved() || !moves.empty()) input.frame = TRY(frame_of(model_, call_, term, moves, as_of_));
-    const Figure made{Figure::Of{add(input)}};
+    Figure made{Figure::Of{add(input)}};
     const auto accumulates = [](const Move& move) {
       return move.kind != Move::Kind::shift && move.kind != Move::Kind::opening;
     };

@@ -1,6 +1,7 @@
 #include "plan/field_checks.h"
 
 #include <algorithm>
+#include <ranges>
 
 #include "core/enums.h"
 #include "plan/binding.h"

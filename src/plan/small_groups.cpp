@@ -1,6 +1,7 @@
 #include "plan/small_groups.h"
 
 #include <algorithm>
+#include <ranges>
 
 #include "plan/binding.h"
 #include "plan/walk.h"

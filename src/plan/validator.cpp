@@ -1,6 +1,7 @@
 #include "plan/validator.h"
 
 #include <algorithm>
+#include <ranges>
 
 #include "plan/budget.h"
 #include "plan/call_checks.h"

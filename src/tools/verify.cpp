@@ -66,8 +66,9 @@ Result<Verification> verify(std::string_view text, workflow::SessionOptions opti
                           receipt->at("source").value("fingerprint", Json()) != session.model().fingerprint};
   if (result.data_changed) result.problems.emplace_back("The data has changed since the receipt was made.");
   if (const Json role = receipt->at("source").value("role", Json("")); role != session.options().role) {
-    result.problems = {role == "" ? "The receipt was not made under a role."
-                                  : fmt("The receipt was made under the role {}. Pass that as --role.", excerpt(role))};
+    result.problems = {role == Json("")
+                           ? "The receipt was not made under a role."
+                           : fmt("The receipt was made under the role {}. Pass that as --role.", excerpt(role))};
     return result;
   }
   const auto turn = plan::from_json(receipt->value("plan", Json())).and_then([&](const plan::Plan& plan) {

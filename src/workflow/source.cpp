@@ -1,6 +1,7 @@
 #include "workflow/source.h"
 
 #include <algorithm>
+#include <ranges>
 
 #include "catalog/view.h"
 #include "demo/demo.h"
@@ -149,6 +150,11 @@ fs::path model_file_of(const SessionOptions& options) {
   for (const char* name : {"crossfoot.yaml", "crossfoot.yml"}) {
     if (fs::exists(fs::symlink_status(options.source / name, ignored)))
       return (options.source / name).lexically_normal();
+    const fs::path beside = options.source.parent_path() / name;
+    if (!fs::is_regular_file(options.source, ignored) || !fs::is_regular_file(beside, ignored)) continue;
+    // One that cannot be read may well be about this file.
+    const ModelFile file = ModelFile::read(beside);
+    if (modelfile::has_errors(file.mistakes()) || fs::equivalent(file.source(), options.source, ignored)) return beside;
   }
   return {};
 }
@@ -196,6 +202,7 @@ Result<ModelReport> check_model(const SessionOptions& options) {
 }
 
 Result<std::string> starter_model(const SessionOptions& options, std::string_view source) {
+  if (is_yaml(options.source)) return fail(ErrorCode::bad_call, "Give the data itself as --data, not a model file.");
   return modelfile::starter_text(*TRY(load(options, nullptr)).model, source);
 }
 

@@ -34,7 +34,7 @@ Limits random_limits(Dice& dice, const Call& call) {
 }
 
 // A sum or a count. A difference of two floating-point figures that should be 0 has no sign to rank by.
-Aggregate exact(Aggregate made) {
+Aggregate exact(const Aggregate& made) {
   return made.function > Function::sum ? Aggregate{Function::count, made.entity, {}, {}, made.where} : made;
 }
 
