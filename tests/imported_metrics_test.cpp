@@ -42,6 +42,10 @@ TEST(ImportedMetrics, OfMetricFlowAreAllAnswered) {
       plan::InPeriod{{std::string(plan::event_time_id)}, Date::of(2020, 2, 1), Date::of(2020, 3, 1)}};
   auto figures = figures_of(sandbox, must(importer::import_model(specs / "metricflow-simple")), february);
   for (const auto& [metric, figure] : figures) EXPECT_LACKS(figure, "refused") << metric;
+  const plan::Call by_month{.shape = plan::Shape::series,
+                            .measures = {{plan::Metric{"bookings_at_start_of_month"}}},
+                            .breakdowns = {{{"fct_bookings.ds"}, plan::ByGrain{Grain::month}}}};
+  EXPECT_EQ(sandbox.open().vet({{by_month}}).error().allowed, Strings{"day"});
   const std::string bookings = " FROM fct_bookings WHERE month(ds) = 2";
   for (const auto& [metric, sql] :
        Files{{"booking_fees_per_booker", "SELECT sum(booking_value) * 0.05 / count(DISTINCT guest_id)" + bookings},

@@ -122,8 +122,10 @@ Result<std::string> MetricImport::add_input(const Metric& metric, const Input& i
   if (!input.offset.empty() || !input.offset_to_grain.empty()) {
     whole.moves_time = true;
     if (!input.offset_to_grain.empty()) {
+      part.coarsest = rank_of("day");
       part.differences.push_back(
-          fmt("{} is taken on the first day of the {} at every grain; above a day, MetricFlow takes a whole bucket",
+          fmt("it is offered only by day: above that, MetricFlow takes a whole bucket of {}, and not the first day of "
+              "the {}",
               input.name, input.offset_to_grain));
     } else if (part.is_derived || part.converts) {
       part.differences.push_back(

@@ -39,7 +39,7 @@ class Rows {
   // A field's own table's values.
   const Row& column(const std::string& field);
   // Adds a field that a metric needs for itself.
-  void define(const std::string& field, const Row& values) { columns_.try_emplace(field, std::move(values)); }
+  void define(const std::string& field, const Row& values) { columns_.try_emplace(field, values); }
   Row values(const Subject& subject, const plan::FieldRef& ref);
   std::vector<bool> meet(const Subject& subject, const plan::Condition& condition);
   Row labels(const Subject& subject, const plan::Breakdown& breakdown);
