@@ -124,6 +124,21 @@ TEST(Shifts, OfAShiftedMetricBothApply) {
   EXPECT_EQ(answer(ledger(), "monthly gain"), "UNSUPPORTED");
 }
 
+TEST(Shifts, RefuseAColumnOfTimeThatWouldStayBehind) {
+  const auto session =
+      Sandbox({{"fees.csv",
+                "day,tax_year,month_name,amount\n2025-02-01,2025,February,10\n2026-02-01,2026,February,30\n2026-03-01,"
+                "2026,March,5\n"},
+               {"crossfoot.yaml",
+                "version: 1\nmetrics:\n  takings: {expression: sum(fees.amount)}\n"
+                "  gain: {inputs: {before: {metric: takings, offset: 1 year}}, expression: takings - before}\n"}})
+          .open();
+  EXPECT_EQ(answer(session, "gain in February 2026"), "20");
+  for (const char* question : {"gain in February 2026 where tax year is 2026", "gain by tax year in February 2026",
+                               "gain by month name in Q1 2026"})
+    EXPECT_EQ(ask(session, question).planned(), nullptr) << question;
+}
+
 TEST(Shifts, LookBackBeforeThePeriodAndMatchAnUnfinishedOne) {
   const auto over_months = [](WindowKind kind, const Condition& where) {
     return ran(ledger(), {.shape = Shape::series,

@@ -87,6 +87,14 @@ class Framer {
     const BoundField other = bind_field(model_, term_, ref).value();
     return other.field == axis_.field && other.route == axis_.route;
   }
+  // Another date, a year or a month's name on the same rows. It would stay behind when the days read move.
+  [[nodiscard]] bool stays_behind(const FieldRef& ref) const {
+    const auto [field, route] = bind_field(model_, term_, ref).value();
+    const bool names_months = !field->label_order.empty() && month_named(field->label_order.front());
+    return route == axis_.route &&
+           (field->is_date() ? has(Kind::shift)
+                             : !moves_.empty() && (field->role == catalog::Role::time || names_months));
+  }
   [[nodiscard]] bool has(Kind kind) const { return std::ranges::contains(moves_, kind, &Move::kind); }
 
   [[nodiscard]] Result<FieldRef> choose_axis() const {
@@ -107,7 +115,8 @@ class Framer {
   Result<> find_breakdown() {
     for (const Breakdown& breakdown : call_.breakdowns) {
       const bool is_own = is_on_axis(breakdown.field);
-      if (is_own ? frame_.breakdown || !is_by<ByGrain>(breakdown) : is_asked_ && is_by<ByGrain>(breakdown))
+      if (is_own ? frame_.breakdown || !is_by<ByGrain>(breakdown)
+                 : (is_asked_ && is_by<ByGrain>(breakdown)) || stays_behind(breakdown.field))
         return cannot_move(
             fmt("This measure moves along {}, so time can only be split by one grain of that.", axis_.field->name));
       if (is_own) frame_.breakdown = &breakdown - call_.breakdowns.data();
@@ -123,13 +132,12 @@ class Framer {
         period_.narrow(*period);
         continue;
       }
-      // A period on another date of the same rows would stay behind, and leave next to nothing to compare with.
+
       bool is_in_the_way = false;
       for_each_test(part, [&](const Condition& test) {
         const FieldRef* ref = tested_field(test);
-        is_in_the_way |=
-            ref != nullptr && (is_on_axis(*ref) || (has(Kind::shift) && std::holds_alternative<InPeriod>(test.node) &&
-                                                    bind_field(model_, term_, *ref)->route == axis_.route));
+        is_in_the_way |= ref != nullptr &&
+                         (is_on_axis(*ref) || (!std::holds_alternative<IsMissing>(test.node) && stays_behind(*ref)));
       });
       if (is_in_the_way)
         return cannot_move(
