@@ -167,6 +167,9 @@ Value shown_label(const plan::Breakdown& breakdown, const Value& label) {
   if (is_null(label)) return label;
   if (breakdown.by == decltype(breakdown.by)(plan::ByValue{.pseudonymous = true}))
     return fmt("person-{}", as_count(label) + 1);
+  // The column's decimal places come from all its rows, which the caller may not see.
+  if (const auto* bound = std::get_if<Decimal>(&label); bound != nullptr && plan::is_by<plan::ByBin>(breakdown))
+    return bound->without_trailing_zeros();
   const auto* by = std::get_if<plan::ByPart>(&breakdown.by);
   if (by == nullptr) return label;
   if (by->part == plan::DatePart::weekday) return std::string(weekday_names.at(as_count(label) - 1));
