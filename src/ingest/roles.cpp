@@ -57,8 +57,10 @@ void assign_number_role(Field& field, const Name& name, const Draft& draft) {
   const auto as_measure = measure_role(field, name);
   const bool numbers_the_rows =
       &field == draft.fields.data() && field.unique && rows >= 10 && high - low + 1 == static_cast<double>(rows);
+  // A "tax year" is a year; "tax last year" is money, which seldom stays so close to 2000.
+  const bool may_be_money = name.has("money") && !(name.ends_with("year") && low >= 1950 && high <= 2100);
   const bool is_year = name.is("year") || (name.has("year") && (low >= 1000 || name.ends_with("year")) &&
-                                           high >= 1500 && high <= 2200 && !name.has("money"));
+                                           high >= 1500 && high <= 2200 && !may_be_money);
   if (field.hidden || field.heading == draft.primary_key || (is_whole && name.names_identifier())) {
     field.role = is_whole && is_year ? Role::time : Role::identifier;
   } else if (is_whole && is_year) {
