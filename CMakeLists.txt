@@ -20,6 +20,7 @@ find_package(ZLIB REQUIRED)
 include(cmake/stages.cmake)
 import_library(duckdb duckdb.h)
 import_library(zip zip.h)
+import_library(edit histedit.h)
 
 add_subdirectory(src)
 add_subdirectory(tests)

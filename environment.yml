@@ -20,4 +20,6 @@ dependencies:
   - yaml-cpp=0.8.0
   - nlohmann_json=3.12.0
   - cli11=2.7.2
+  - libedit=3.1.20260512
+  - aoo-mozilla-en-dict-us=2024.03.01
   - gtest=1.18.0

@@ -14,7 +14,10 @@ add_stage(store USES SQLite3::SQLite3)
 add_stage(importer USES yaml-cpp::yaml-cpp)
 add_stage(workflow STAGES language answer ingest modelfile demo gateway store)
 add_stage(tools STAGES workflow importer)
-add_stage(cli STAGES tools USES CLI11::CLI11)
+add_stage(cli STAGES tools USES CLI11::CLI11 edit)
+
+find_file(english_dictionary en_US.dic PATH_SUFFIXES share/hunspell_dictionaries REQUIRED)
+embed_text(language ${english_dictionary})
 
 # CLI11 runs once at start and takes half a minute to optimise.
 set_source_files_properties(cli/arguments.cpp PROPERTIES

@@ -168,7 +168,7 @@ TEST(Defaults, WhatDoesNotAddUpIsNotAddedUp) {
   const std::string lines = "order id,order total,line amount,customer\n1,30,10,A\n1,30,20,A\n2,5,5,B\n";
   EXPECT_HAS(turn_on(lines, "sum of order total").text(), "would count each order several times");
   EXPECT_EQ(answer(lines, "total line amount"), "35");
-  EXPECT_EQ(answer(lines, "average line amount per customer"), "UNSUPPORTED");
+  EXPECT_EQ(answer(lines, "average line amount per customer"), "17.5");
   EXPECT_EQ(answer("salary\n60\n60000\n", "how many rows with salary between 50 and 100k"), "1");
 }
 

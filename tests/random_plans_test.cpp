@@ -134,16 +134,18 @@ TEST(RandomPlans, TheNormalFormOfAFilterKeepsItsMeaning) {
 }
 
 TEST(RandomPlans, HaveAReadingThatResolvesToThem) {
-  const int checked = for_random_plans(
-      effort(8), Algebra::basic, [](const Engine& engine, const World&, const plan::ApprovedPlan& plan) {
-        const auto reading = engine.interpreter.reading(plan.plan());
-        ASSERT_TRUE(reading) << engine.interpreter
-                                    .resolve(language::word_plan(plan.plan(), plan.model(), language::Style::exact),
-                                             today)
-                                    .message;
-        EXPECT_TRUE(engine.plan_for(*reading).call() == plan.call()) << *reading;
-      });
-  EXPECT_GE(checked, effort(600));
+  const auto check = [](const Engine& engine, const World&, const plan::ApprovedPlan& plan) {
+    const auto reading = engine.interpreter.reading(plan.plan());
+    ASSERT_TRUE(reading) << engine.interpreter
+                                .resolve(language::word_plan(plan.plan(), plan.model(), language::Style::exact), today)
+                                .message;
+    plan::Plan again = engine.interpreter.resolve(*reading, today).plan.value();
+    again.limits = plan.plan().limits;
+    again.as_of = plan.plan().as_of;
+    EXPECT_EQ(must(engine.approve(again)).digest(), plan.digest()) << *reading;
+  };
+  EXPECT_GE(for_random_plans(effort(4), Algebra::basic, check), effort(300));
+  EXPECT_GE(for_random_plans(effort(8), Algebra::whole, check), effort(600));
 }
 
 }  // namespace

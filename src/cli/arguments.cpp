@@ -70,7 +70,7 @@ std::expected<Arguments, int> parse_arguments(int count, const char* const* valu
     return command;
   };
   shows_sql(takes_questions(add_command("ask", "Answer a question")));
-  shows_sql(add_command("chat", "Answer one question after another; a number picks an option"));
+  shows_sql(add_command("chat", "Hold a conversation: follow up, pick an option, teach a word"));
   add_command("describe", "Show the tables, roles and joins, and all that was done in reading the source");
   takes_questions(add_command("plan", "Resolve and compile a question without running it"));
   CLI::App* run = shows_sql(add_command("run", "Validate and run a plan"));

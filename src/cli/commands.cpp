@@ -8,12 +8,14 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/arguments.h"
+#include "cli/line_editor.h"
 #include "cli/terminal.h"
 #include "cli/views.h"
 #include "tools/answer_json.h"
 #include "tools/describe.h"
 #include "tools/model_files.h"
 #include "tools/run_plan.h"
+#include "workflow/conversation.h"
 
 namespace crossfoot::cli {
 namespace {
@@ -98,11 +100,11 @@ class Command {
     const auto failed = arguments_.repairs.empty() ? std::nullopt : std::optional(TRY(read_file(arguments_.repairs)));
     const std::string text = arguments_.file.empty() ? "" : TRY(read_file(arguments_.file));
     if (name == "verify") return verify(text, std::move(options));
-    session_ = TRY(Session::open(std::move(options)));
+    conversation_.emplace(TRY(Session::open(std::move(options))));
     progress_.clear();
-    if (name == "describe") return report(tools::describe(*session_), view_description);
+    if (name == "describe") return report(tools::describe(session()), view_description);
     if (name == "run")
-      return show(TRY(interruptibly([&] { return tools::run_plan(text, *session_, interruption, failed); })));
+      return show(TRY(interruptibly([&] { return tools::run_plan(text, session(), interruption, failed); })), {});
     return name == "chat" || arguments_.batch ? answer_lines() : ask_once();
   }
 
@@ -119,31 +121,27 @@ class Command {
     std::cout << json_text(json, is_terminal(STDOUT_FILENO) && !is_one_of_many ? 2 : -1) << '\n' << std::flush;
   }
 
-  int show(const Turn& turn) {
-    if (arguments_.json) print(tools::to_json(turn, *session_));
-    if (!arguments_.json) std::cout << view_turn(turn, arguments_.show_sql) << std::flush;
-    return turn.status() == Status::degraded ? degraded : turn.planned() == nullptr ? not_answered : answered;
-  }
+  [[nodiscard]] const Session& session() const { return conversation_->session(); }
 
-  int ask(std::string question) {
-    const auto depth = arguments_.command == "plan" ? workflow::Depth::plan_only : workflow::Depth::answer;
-    const Turn turn = interruptibly([&] { return session_->ask(question, depth, interruption); });
-    last_question_ = std::move(question);
-    offered_ = turn.options;
-    asked_back_ = turn.status() == Status::clarify;
-    return show(turn);
-  }
-
-  [[nodiscard]] std::optional<workflow::Option> picked(std::string_view line) const {
-    const std::size_t number = line.size() == 1 && is_digit(line[0]) ? line[0] - '0' : 0;
-    return number >= 1 && number <= offered_.size() ? std::optional(offered_[number - 1]) : std::nullopt;
-  }
-
-  Result<int> follow(const workflow::Option& option) {
-    if (option.settings.empty()) return ask(option.question);
-    session_ = TRY(session_->with_choice(option));
+  int show(const Turn& turn, std::string_view question) {
     progress_.clear();
-    return ask(last_question_);
+    asked_back_ = turn.status() == Status::clarify;
+    if (arguments_.json) print(tools::to_json(turn, session()));
+    if (!arguments_.json) std::cout << view_turn(turn, arguments_.show_sql, question) << std::flush;
+    return turn.status() == Status::degraded                         ? degraded
+           : std::holds_alternative<workflow::Stopped>(turn.outcome) ? not_answered
+                                                                     : answered;
+  }
+
+  // The questions of a batch, and those that are only planned, each stand alone and store nothing.
+  Result<int> say(const std::string& line) {
+    const bool only_plans = arguments_.command == "plan";
+    return show(TRY(interruptibly([&]() -> Result<Turn> {
+                  if (!only_plans && !arguments_.batch) return conversation_->say(line, interruption);
+                  return session().ask(line, only_plans ? workflow::Depth::plan_only : workflow::Depth::answer,
+                                       interruption);
+                })),
+                line);
   }
 
   [[nodiscard]] bool is_attended() const {
@@ -151,14 +149,13 @@ class Command {
   }
 
   Result<int> ask_once() {
-    int status = ask(join(arguments_.words, " "));
-    while (asked_back_ && is_attended()) {
-      std::cout << "\nWhich one? (a number, or Enter for none) " << std::flush;
-      std::string line;
-      const auto option = std::getline(std::cin, line) ? picked(trim(line)) : std::nullopt;
-      if (!option) break;
+    int status = TRY(say(join(arguments_.words, " ")));
+    while (asked_back_ && is_attended() && arguments_.command == "ask") {
       std::cout << '\n';
-      status = TRY(follow(*option));
+      const auto line = LineEditor(true, {}).read("Which one? (a number, a few words, or Enter for none) ");
+      if (!line || !conversation_->picks(*line)) break;
+      std::cout << '\n';
+      status = TRY(say(*line));
     }
     return status;
   }
@@ -166,12 +163,15 @@ class Command {
   // A batch ends with the worst status of its questions.
   Result<int> answer_lines() {
     const bool is_chat = arguments_.command == "chat";
-    const std::string_view prompt = is_chat && is_attended() ? "> " : "";
+    const bool is_typed = is_chat && is_attended();
+    const LineEditor editor(is_typed, session().options().folders.state);
+    if (is_typed) std::cout << faint("Ask a question, or \"what can I ask?\". Ctrl-D ends the chat.") << '\n';
     int worst = answered;
-    for (std::string line; (std::cout << prompt << std::flush) && std::getline(std::cin, line);) {
-      if (!arguments_.json && trim(line).empty()) continue;
-      const auto option = is_chat ? picked(trim(line)) : std::nullopt;
-      worst = std::max(worst, option ? TRY(follow(*option)) : ask(line));
+    while (const auto line = editor.read("> ")) {
+      if (is_typed && (trim(*line) == "exit" || trim(*line) == "quit")) break;
+      if (!arguments_.json && trim(*line).empty()) continue;
+      const auto status = say(*line);
+      worst = std::max(worst, status ? *status : complain(status.error()));
       if (!arguments_.json) std::cout << '\n';
       if (interruption.requested() && !is_chat) return degraded;
     }
@@ -195,9 +195,7 @@ class Command {
 
   const Arguments& arguments_;
   ProgressLine progress_;
-  std::optional<Session> session_;
-  std::string last_question_;
-  std::vector<workflow::Option> offered_;
+  std::optional<workflow::Conversation> conversation_;
   bool asked_back_ = false;
 };
 

@@ -33,6 +33,19 @@ std::string sql_of(const std::vector<plan::Query>& queries) {
   return text;
 }
 
+// The question, with the words at fault marked beneath it; nothing if that is all of it, or it is too long for a line.
+std::string marked(std::string_view question, const std::vector<language::Span>& spans) {
+  constexpr std::size_t longest = 76;
+  std::string marks;
+  for (const auto& [begin, end] : spans) {
+    if (end > question.size() || end - begin + 1 >= trim(question).size() || display_width(question) > longest)
+      return "";
+    marks.resize(std::max(marks.size(), display_width(printable(question.substr(0, begin)))), ' ');
+    marks.resize(std::max(marks.size(), display_width(printable(question.substr(0, end)))), '^');
+  }
+  return marks.empty() ? "" : fmt("  {}\n  {}\n", printable(question), bold(marks));
+}
+
 std::string options_of(const workflow::Turn& turn) {
   if (turn.options.empty()) return "";
   std::string text = turn.status() == workflow::Status::clarify    ? "\n"
@@ -58,11 +71,18 @@ std::string view_error(const Error& error) {
              error.allowed.size() > most_shown ? ", and more (see --json)" : "");
 }
 
-std::string view_turn(const workflow::Turn& turn, bool show_sql) {
+std::string view_turn(const workflow::Turn& turn, bool show_sql, std::string_view question) {
   const workflow::Planned* planned = turn.planned();
+  if (turn.status() == workflow::Status::told) {
+    const std::string told = turn.text();
+    std::string text;
+    for (const std::string_view line : split(told, '\n')) text += wrapped(line);
+    return text + options_of(turn);
+  }
   if (planned == nullptr) {
-    const auto& error = std::get<workflow::Stopped>(turn.outcome).error;
-    return wrapped(error ? view_error(*error) : turn.text()) + options_of(turn);
+    const auto& stopped = std::get<workflow::Stopped>(turn.outcome);
+    return marked(question, stopped.spans) + wrapped(stopped.error ? view_error(*stopped.error) : turn.text()) +
+           options_of(turn);
   }
   const auto* answered = std::get_if<workflow::Answered>(&turn.outcome);
   std::string text = bold(wrapped(capitalised(planned->reading))) + "\n";

@@ -10,7 +10,7 @@
 namespace crossfoot::cli {
 
 std::string view_error(const Error& error);
-std::string view_turn(const workflow::Turn& turn, bool show_sql);
+std::string view_turn(const workflow::Turn& turn, bool show_sql, std::string_view question);
 std::string view_description(const Json& description);
 std::string view_check(const Json& report);
 // Of `init` and `import`.

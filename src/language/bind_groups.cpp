@@ -1,10 +1,10 @@
-// Turns group keys into breakdowns, and rankings and orderings into positions.
+// Turns group keys into breakdowns, and a ranking into positions.
 #include <algorithm>
-#include <numeric>
 
 #include "catalog/routes.h"
 #include "language/draft.h"
-#include "language/english.h"
+
+#include <cmath>
 #include "plan/binding.h"
 #include "plan/walk.h"
 
@@ -26,7 +26,7 @@ Grain default_grain(Draft& draft, const plan::FieldRef& ref) {
     days = {*as_date(field->min), *as_date(field->max)};
     finest = std::max(finest, field->finest_grain.value_or(Grain::day));
   }
-  for (const Request::Filter& filter : draft.request.filters) {
+  for (const Step& filter : draft.request.steps) {
     const auto* period = std::get_if<plan::InPeriod>(&filter.predicate.condition.node);
     if (!days || period == nullptr || (period->field != ref && period->field.id != plan::event_time_id)) continue;
     days = {std::max(days->first, period->from.value_or(days->first)),
@@ -40,7 +40,7 @@ Grain default_grain(Draft& draft, const plan::FieldRef& ref) {
   return grain;
 }
 
-Result<Breakdowns> time_breakdown(Draft& draft, const Group::Key& key) {
+Result<Breakdowns> time_breakdown(Draft& draft, const Key& key) {
   const plan::FieldRef ref = key.attribute ? key.attribute->ref() : TRY(unnamed_time(draft, draft.entities()));
   if (const Field* field = draft.model().find_field(ref.id); field != nullptr && field->is_year()) {
     if (key.part || key.fiscal || key.grain.value_or(Grain::year) != Grain::year)
@@ -49,7 +49,7 @@ Result<Breakdowns> time_breakdown(Draft& draft, const Group::Key& key) {
   }
   if (key.part) return Breakdowns{{ref, plan::ByPart{*key.part}}};
   // "Which date" is a day; "by date" is a series.
-  const bool names_one = draft.request.head && std::ranges::contains(draft.request.head->group.keys, key);
+  const bool names_one = std::ranges::contains(draft.request.judged, key);
   return Breakdowns{{ref, plan::ByGrain{key.grain   ? *key.grain
                                         : names_one ? Grain::day
                                                     : default_grain(draft, ref),
@@ -71,12 +71,13 @@ Result<Breakdowns> subject_breakdowns(Draft& draft, const Subject& subject) {
   if (subject.key == nullptr) {
     for (const std::string& id : subject.entity->label_fields) labels.push_back(&model.field(id));
   }
-  if (key == nullptr && labels.size() == 1 && labels[0]->unique) key = labels[0];
+  if (key == nullptr && labels.size() == 1 && (labels[0]->unique || !draft.call.entity.empty())) key = labels[0];
+  if (draft.shows_only_keys && key != nullptr) labels.clear();
   if (key == nullptr)
     return fail(ErrorCode::wrong_type,
                 fmt("No column tells one {} from another. Name the column to group by.", subject.entity->name));
 
-  const auto is_denied = [&](const Field* field) { return draft.context.policy.denies(*field); };
+  const auto is_denied = [&](const Field* field) { return draft.policy().denies(*field); };
   if (is_denied(key) && key->personal == catalog::Personal::name) return Breakdowns{under_pseudonym(draft, *key)};
   if (std::erase_if(labels, is_denied) > 0)
     draft.assume("names are personal, so people are shown by their ids; the data's owner can pass --show-personal");
@@ -87,133 +88,95 @@ Result<Breakdowns> subject_breakdowns(Draft& draft, const Subject& subject) {
     if (label->role != catalog::Role::free_text || subject.key == nullptr) breakdowns.push_back({{label->id}});
   }
   if (breakdowns.empty()) breakdowns.push_back({{key->id}});
+  if (subject.is_role && !std::ranges::contains(draft.entities(), subject.entity->id)) {
+    for (Breakdown& breakdown : breakdowns) breakdown.field.via = subject.via;
+  }
   return breakdowns;
 }
 
-// A subject may need both an id and a name.
-Result<Breakdowns> breakdowns_for(Draft& draft, const Group::Key& key) {
-  if (key.subject) return subject_breakdowns(draft, *key.subject);
-  if (!key.attribute || key.attribute->field->is_date()) return time_breakdown(draft, key);
-  const Field& field = *key.attribute->field;
-  if (key.pseudonymous) return Breakdowns{{key.attribute->ref(), plan::ByValue{.pseudonymous = true}}};
-  // "By driver" asks for the people; "by driver name" asks for their names, and is refused.
-  const bool means_people =
-      field.personal == catalog::Personal::name && !field.name.ends_with("name") && key.attribute->via.empty();
-  return Breakdowns{means_people && draft.context.policy.denies(field) ? under_pseudonym(draft, field)
-                                                                       : Breakdown{key.attribute->ref()}};
-}
-
-// "Average fare per driver" and "highest monthly fare" are about totals that would have to be made first.
-bool asks_about_totals(const Draft& draft, const Request::Key& group) {
-  const auto names_things = [](const Field& field) {
-    return english()["thing_noun"].contains(singular(replaced(field.name, " name", "")));
-  };
-  const bool is_thing_or_period = !group.key.attribute || names_things(*group.key.attribute->field) ||
-                                  group.key.attribute->field->role == catalog::Role::identifier ||
-                                  group.key.attribute->field->role == catalog::Role::time;
-  return group.per && is_thing_or_period &&
-         std::ranges::any_of(plan::aggregates_of(draft.call), [&](const plan::Aggregate* aggregate) {
-           return !plan::starts_at_zero(aggregate->function) &&
-                  draft.model().field(aggregate->field->id).role == catalog::Role::additive;
-         });
-}
-
-// "Average fare per trip", where each row is a trip, is the plain average.
-bool is_per_row(const Draft& draft, const Request::Key& group) {
-  const auto& subject = group.key.subject;
-  return group.per && subject && subject->key == nullptr &&
-         std::ranges::all_of(draft.terms(), [&](const plan::Term& term) {
-           return term.aggregate.function == plan::Function::mean && term.aggregate.entity == subject->entity->id;
-         });
-}
-
-Result<std::vector<std::int64_t>> add_breakdowns(Draft& draft, const Group::Key& key, bool must_exist = false) {
-  std::vector<std::int64_t> positions;
-  auto& all = draft.call.breakdowns;
-  for (const Breakdown& breakdown : TRY(breakdowns_for(draft, key))) {
-    if (!std::ranges::contains(all, breakdown)) {
-      if (must_exist) return misreading();
-      all.push_back(breakdown);
-    }
-    positions.push_back(std::ranges::find(all, breakdown) - all.begin());
-    if (const Field* field = draft.model().find_field(breakdown.field.id)) {
-      const auto ways = catalog::routes(draft.model(), draft.entities().front(), field->entity);
-      draft.distances[field->id] = ways.empty() ? across_many : static_cast<int>(ways.front().size());
-    }
-  }
-  return positions;
+// About ten bins, of a round width.
+Decimal default_width(Draft& draft, const Field& field) {
+  const double wanted = std::max((as_double(field.max).value_or(1) - as_double(field.min).value_or(0)) / 12,
+                                 field.type == catalog::Type::integer ? 1 : 1e-6);
+  const int power = static_cast<int>(std::floor(std::log10(wanted)));
+  const double leading = wanted / std::pow(10, power);
+  const Decimal width = Decimal{leading <= 1   ? 1
+                                : leading <= 2 ? 2
+                                : leading <= 5 ? 5
+                                               : 10}
+                            .shifted(power)
+                            .value_or(Decimal{1})
+                            .without_trailing_zeros();
+  draft.assume(fmt("{} is in bins of {}", field.name, to_text(width)));
+  return width;
 }
 
 Result<> bind_ranking(Draft& draft, std::vector<std::int64_t> others) {
-  const auto& head = draft.request.head;
-  const auto& rank_by = draft.request.rank_by;
-  if (!head && rank_by) {
-    draft.call.top = {*rank_by->count, draft.ranked, *rank_by->direction};
-    for (const Group::Key& key : rank_by->within.keys)
-      draft.call.top->per.append_range(TRY(add_breakdowns(draft, key, true)));
-    return {};
-  }
-  if (!head || (!rank_by && !head->direction)) return {};
-  const auto extreme = rank_by ? rank_by->direction : std::nullopt;
-  const Direction direction = extreme.value_or(head->direction.value_or(Direction::descending));
-  const bool is_plural = head->group.keys.back().plural || head->group.keys.back().grain;
-  if (head->count || extreme || (head->direction && !head->group.keys.back().plural)) {
-    draft.call.top = {head->count.value_or(1), draft.ranked, direction, std::move(others)};
-    draft.is_guess |= !head->count && !extreme && is_plural;
+  const auto& ranking = draft.request.ranking;
+  if (!ranking) return {};
+  if (!ranking->direction) return misreading();
+  const bool is_plural = ranking->ranked && (ranking->ranked->keys.back().plural ||
+                                             (ranking->ranked->keys.back().grain && !ranking->measure));
+  if (ranking->count || (!is_plural && !draft.request.ranks_all) || draft.shows_only_keys) {
+    draft.guess_if(!ranking->count && is_plural);
+    draft.call.top = {ranking->count.value_or(1), draft.ranked, *ranking->direction, std::move(others)};
   } else {
-    draft.call.order.push_back({plan::Target::measure, draft.ranked, direction});
+    draft.call.order.push_back({plan::Target::measure, draft.ranked, *ranking->direction});
   }
-  return {};
-}
-
-Result<> bind_ordering(Draft& draft, const Ordering& ordering) {
-  if (ordering.group) {
-    for (const std::int64_t position : TRY(add_breakdowns(draft, *ordering.group, true))) {
-      draft.call.order.push_back(
-          {plan::Target::breakdown, position, ordering.direction.value_or(Direction::ascending)});
-    }
-    return {};
-  }
-  const std::size_t shown = draft.call.measures.size();
-  const std::int64_t position = ordering.measure ? TRY(measure_position(draft, *ordering.measure)) : draft.ranked;
-  if (draft.call.measures.size() > shown ||
-      (!ordering.measure && !draft.call.order.empty() && draft.request.order.size() > 1))
-    return misreading();
-  // After "by month", a bare "ascending" could be the months or the figures.
-  const bool is_series = std::ranges::any_of(draft.call.breakdowns, plan::is_by<plan::ByGrain>);
-  const bool by_labels = !ordering.measure && is_series && draft.choices.choose(2) == 0;
-  if (!ordering.measure) draft.call.order.clear();
-  draft.call.order.push_back({by_labels ? plan::Target::breakdown : plan::Target::measure, by_labels ? 0 : position,
-                              ordering.direction.value_or(Direction::descending)});
   return {};
 }
 
 }  // namespace
 
-Result<> bind_groups(Draft& draft) {
-  for (const Request::Key& group : draft.request.groups) {
-    if (is_per_row(draft, group)) continue;
-    if (asks_about_totals(draft, group))
-      return fail(ErrorCode::unsupported,
-                  "This version of Crossfoot has no operation for an average, or the like, of totals.");
-    TRY(add_breakdowns(draft, group.key));
+Result<Breakdowns> breakdowns_for(Draft& draft, const Key& key) {
+  if (key.subject) return subject_breakdowns(draft, *key.subject);
+  const bool is_listed = !draft.call.entity.empty() && key.attribute && !key.grain && !key.part;
+  if (!key.attribute || (key.attribute->field->is_date() && !is_listed)) return time_breakdown(draft, key);
+  const Field& field = *key.attribute->field;
+  if (key.binned)
+    return Breakdowns{{key.attribute->ref(), plan::ByBin{key.width ? *key.width : default_width(draft, field)}}};
+  if (key.pseudonymous) return Breakdowns{{key.attribute->ref(), plan::ByValue{.pseudonymous = true}}};
+  // "By driver" asks for the people; "by driver name" asks for their names, and is refused.
+  const bool means_people =
+      field.personal == catalog::Personal::name && !field.name.ends_with("name") && key.attribute->via.empty();
+  return Breakdowns{means_people && draft.policy().denies(field) ? under_pseudonym(draft, field)
+                                                                 : Breakdown{key.attribute->ref()}};
+}
+
+Result<std::vector<std::int64_t>> add_breakdowns(Draft& draft, const Key& key) {
+  std::vector<std::int64_t> positions;
+  auto& all = draft.call.breakdowns;
+  for (const Breakdown& breakdown : TRY(breakdowns_for(draft, key))) {
+    if (!std::ranges::contains(all, breakdown)) all.push_back(breakdown);
+    positions.push_back(std::ranges::find(all, breakdown) - all.begin());
   }
-  std::vector<std::int64_t> others(draft.call.breakdowns.size());
-  std::ranges::iota(others, 0);
-  for (const Group::Key& key : draft.request.head ? draft.request.head->group.keys : std::vector<Group::Key>())
-    TRY(add_breakdowns(draft, key));
+  return positions;
+}
+
+Result<> bind_groups(Draft& draft) {
+  std::vector<Split> groups = draft.request.groups;
+  const bool is_ranked = draft.request.ranking.has_value();
+  std::ranges::stable_partition(groups, [&](const Split& group) { return !is_ranked || !group.is_judged; });
+  std::vector<std::int64_t> others;
+  for (const Split& group : groups) {
+    // "Over time, by year" is one series.
+    const auto is_finer = [&](const Split& other) {
+      return other.key.grain || (other.key.attribute && other.key.attribute->field->role == catalog::Role::time);
+    };
+    if (group.key == Key{} && std::ranges::any_of(groups, is_finer)) continue;
+    const auto positions = TRY(add_breakdowns(draft, group.key));
+    if (!group.is_judged) others.append_range(positions);
+  }
 
   // "Count of depots by depot" is 1 throughout, which is hardly what was meant.
   for (const plan::Measure& measure : draft.call.measures) {
     const auto* count = std::get_if<plan::Aggregate>(&measure.node);
     const bool counts_its_group = count != nullptr && count->function == plan::Function::count_distinct &&
                                   std::ranges::contains(draft.call.breakdowns, Breakdown{*count->field});
-    draft.is_guess |= counts_its_group && std::ranges::none_of(draft.request.measures, &Measure::Term::spelt_out) &&
-                      !(draft.request.rank_by && draft.request.rank_by->measure.spelt_out);
+    if (counts_its_group && std::ranges::none_of(draft.request.measures, &Measure::Term::spelt_out))
+      return misreading();
   }
-  TRY(bind_ranking(draft, std::move(others)));
-  for (const Ordering& ordering : draft.request.order) TRY(bind_ordering(draft, ordering));
-  return {};
+  return bind_ranking(draft, std::move(others));
 }
 
 }  // namespace crossfoot::language

@@ -1,7 +1,9 @@
 // Gives each measure its function and its rows.
 #include <algorithm>
 
+#include <utility>
 #include "catalog/routes.h"
+#include "core/enums.h"
 #include "language/draft.h"
 #include "plan/walk.h"
 
@@ -13,39 +15,20 @@ using catalog::Role;
 using plan::Function;
 using Term = Measure::Term;
 
-std::vector<Group::Key> all_keys(const Request& request) {
-  std::vector<Group::Key> keys = request.head ? request.head->group.keys : std::vector<Group::Key>();
-  for (const Request::Key& group : request.groups) keys.push_back(group.key);
-  return keys;
-}
-
-std::optional<std::string> entity_of(const Group::Key& key) {
-  if (key.attribute) return key.attribute->field->entity;
-  return key.subject ? std::optional(key.subject->entity->id) : std::nullopt;
-}
-
-Strings grouped_entities(const Request& request) {
+Strings grouped_entities(const Draft& draft) {
   Strings entities;
-  for (const Group::Key& key : all_keys(request)) {
-    if (const auto entity = entity_of(key)) entities.push_back(*entity);
+  for (const Split& group : draft.request.groups) {
+    if (const catalog::Entity* entity = entity_of(group.key, draft.model())) entities.push_back(entity->id);
   }
   return entities;
 }
 
-// Whether each group is one row of the entity, so that a total and an average are the same.
-bool groups_are_rows(const Request& request, const catalog::Entity& entity) {
-  return std::ranges::any_of(all_keys(request), [&](const Group::Key& key) {
-    if (entity_of(key) != entity.id) return false;
-    return key.attribute ? key.attribute->field->unique && !key.attribute->field->is_date()
-                         : key.subject->key == nullptr || key.subject->key->unique;
-  });
-}
-
-bool picks_one_row(const Request& request, const catalog::Model& model, const std::string& entity) {
-  return std::ranges::any_of(request.filters, [&](const Request::Filter& filter) {
-    const auto* set = std::get_if<plan::InSet>(&filter.predicate.condition.node);
-    return set != nullptr && set->values.size() == 1 && model.field(set->field.id).unique &&
-           model.field(set->field.id).entity == entity;
+// Whether each group is one row of the entity, or of a child of it, so that a total and an average are the same.
+bool groups_are_rows(const Draft& draft, const std::string& entity) {
+  return std::ranges::any_of(draft.request.groups, [&](const Split& group) {
+    const catalog::Entity* rows = rows_of(group.key, draft.model());
+    const bool may_repeat = group.key.attribute && !group.key.attribute->field->unique;
+    return rows != nullptr && !may_repeat && catalog::reaches(draft.model(), rows->id, entity);
   });
 }
 
@@ -56,17 +39,18 @@ bool keeps_apart(const Draft& draft, const Field& time) {
                                                  static_cast<double>(time.distinct - 1)
                          : time.is_year()  ? 366
                                            : 31;
-  const auto splits = [&](const Group::Key& key) {
+  const auto splits = [&](const Key& key) {
     if (key.subject || key.part || (key.attribute && key.attribute->field != &time)) return false;
     return key.grain ? days_in.at(static_cast<std::size_t>(*key.grain)) <= spacing : !time.is_date() || spacing > 27;
   };
-  const auto pins = [&](const Request::Filter& filter) {
+  const auto pins = [&](const Step& filter) {
     const auto* set = std::get_if<plan::InSet>(&filter.predicate.condition.node);
     const auto* period = std::get_if<plan::InPeriod>(&filter.predicate.condition.node);
     if (set != nullptr) return set->field.id == time.id && set->values.size() == 1;
     return period != nullptr && period->from && period->until && period->until->days - period->from->days <= spacing;
   };
-  return std::ranges::any_of(all_keys(draft.request), splits) || std::ranges::any_of(draft.request.filters, pins);
+  return std::ranges::any_of(draft.request.groups, splits, &Split::key) ||
+         std::ranges::any_of(draft.request.steps, pins);
 }
 
 // In a table of named things, a date is a fact about each; in any other, it says when a level was taken.
@@ -83,45 +67,57 @@ bool adds_levels_over_time(const Draft& draft, const Field& level) {
 // `stated` is the function of the measure before: "average fare and tip".
 Function bare_function(Draft& draft, const Term& term, const Field& field, std::optional<Function> stated) {
   const Request& request = draft.request;
-  const bool is_one_row = groups_are_rows(request, draft.model().entity(field.entity)) ||
-                          picks_one_row(request, draft.model(), field.entity);
-  std::vector<Function> rivals{field.role == Role::additive && (!field.role_is_guess || !is_one_row) ? Function::sum
-                                                                                                     : Function::mean};
-  if (field.role_is_guess && !is_one_row) rivals = {Function::sum, Function::mean};
+  const bool is_one_row = groups_are_rows(draft, field.entity) || picks_one_row(request, draft.model(), field.entity);
+  const bool is_ranked = request.ranking && request.ranking->measure == term;
+  const Function extreme =
+      is_ranked && request.ranking->direction == plan::Direction::ascending ? Function::min : Function::max;
+  if (field.role == Role::time) return extreme;
+  if (is_ranked && term.is_of_rows) return extreme;
+  const bool is_total = (field.role == Role::additive && (!field.role_is_guess || !is_one_row)) ||
+                        (field.role_is_guess && request.said.has(Joint::overall));
+  std::vector<Function> rivals{is_total ? Function::sum : Function::mean};
+  if (field.role_is_guess && !is_one_row && !request.said.has(Joint::overall)) rivals = {Function::sum, Function::mean};
+  // What one has "the most" of, or "more than 5" of, is an amount.
+  if (field.role_is_guess && field.is_measure() && (term.is_amount || draft.request.window)) rivals = {Function::sum};
   if (stated && !std::ranges::contains(rivals, *stated)) rivals.insert(rivals.begin(), *stated);
   // "The depot with the highest price" may mean its average or its dearest.
-  const bool is_extreme =
-      request.rank_by && request.rank_by->direction && !request.rank_by->count && request.rank_by->measure == term;
-  if (is_extreme && !is_one_row && rivals.back() == Function::mean)
-    rivals.push_back(request.rank_by->direction == plan::Direction::descending ? Function::max : Function::min);
+  if (is_ranked && !request.ranking->ranked && !is_one_row && rivals.back() == Function::mean)
+    rivals.push_back(extreme);
   if (is_one_row) rivals.resize(1);
+  if (request.said.has(Joint::on_average)) return Function::mean;
 
-  // "The fares of the trips" may ask for a list, and "depots with a price over 5" for any such row.
-  const bool is_of_own_rows = std::ranges::any_of(request.mentions, [&](const Subject& subject) {
-    return subject.entity->id == field.entity && plan::is_always(subject.scope.condition);
-  });
-  const bool is_ungrouped = !request.head && request.groups.empty();
+  // "Depots with a price over 5" may mean any such row.
   const bool is_judged = std::ranges::contains(request.thresholds, term, &Having::measure);
-
-  const bool may_mean_rows = field.role == Role::additive
-                                 ? is_ungrouped && is_of_own_rows
-                                 : is_judged || (is_ungrouped && (term.plural || !request.mentions.empty()));
-  draft.is_guess |= may_mean_rows && !is_one_row;
+  draft.guess_if(field.role != Role::additive && !term.is_amount && !is_one_row &&
+                 (is_judged || (request.groups.empty() && (term.plural || !request.mentions().empty()))));
   const Function function = draft.one_of(rivals);
-  draft.assume(fmt("{} is {}", field.name, function == Function::sum ? "summed" : "averaged"));
+  if (rivals.size() > 1 && !stated && !is_ranked) draft.attempt.functions[field.id] = name_of(function);
+  if (!is_one_row || function == Function::sum)
+    draft.assume(fmt("{} is {}", field.name, function == Function::sum ? "summed" : "averaged"));
   return function;
 }
 
-// "Count" alone counts the rows that the question mentions, or else those that all its groups describe.
+// "Count" alone counts the rows that the question mentions, or else the nearest that all its words describe.
 Result<std::string> entity_to_count(Draft& draft) {
-  if (!draft.request.mentions.empty()) return misreading();
-  const Strings grouped = grouped_entities(draft.request);
-  Strings rivals;
-  for (const catalog::Entity& entity : draft.model().entities) {
-    if (std::ranges::all_of(
-            grouped, [&](const std::string& other) { return catalog::reaches(draft.model(), entity.id, other); }))
-      rivals.push_back(entity.id);
+  const catalog::Model& model = draft.model();
+  Strings described = grouped_entities(draft);
+  for (const Step& step : draft.request.steps) {
+    if (step.subject) described.push_back(step.subject->entity->id);
+    if (!step.link || step.is_spent) described.append_range(tested_entities(step.predicate.condition, model));
   }
+  Strings rivals;
+  for (const catalog::Entity& entity : model.entities) {
+    if (reaches_all(model, {entity.id}, described) && !groups_are_rows(draft, entity.id)) rivals.push_back(entity.id);
+  }
+  const auto keep = [&](const Strings& wanted) {
+    if (std::ranges::find_first_of(rivals, wanted) != rivals.end())
+      std::erase_if(rivals, [&](const std::string& id) { return !std::ranges::contains(wanted, id); });
+  };
+  for (const Step& step : draft.request.steps) keep(step.link ? step.link->hinted : Strings());
+  // "The most common colour" is that of most of the things that have one.
+  if (!draft.request.mentions().empty() || draft.request.ranking || draft.request.window ||
+      draft.request.said.has(Joint::chart, Joint::spread))
+    keep(described);
   if (rivals.empty()) return misreading();
   return draft.one_of(rivals);
 }
@@ -129,12 +125,10 @@ Result<std::string> entity_to_count(Draft& draft) {
 // "Drivers by port" cannot split drivers, but it can count the different drivers among the trips to each port.
 void count_through_children(Draft& draft, plan::Aggregate& count) {
   const catalog::Model& model = draft.model();
-  const Strings grouped = grouped_entities(draft.request);
-  if (std::ranges::all_of(grouped,
-                          [&](const std::string& other) { return catalog::reaches(model, count.entity, other); }))
-    return;
+  const Strings grouped = grouped_entities(draft);
+  if (reaches_all(model, {count.entity}, grouped)) return;
   const catalog::Entity& counted = model.entity(count.entity);
-  const Strings bridges = catalog::nearest_children(model, grouped, count.entity);
+  const Strings bridges = evoked_among(draft.request.steps, catalog::nearest_children(model, grouped, count.entity));
   if (bridges.empty() || (count.field ? count.function != Function::count_distinct : counted.key.empty())) return;
   count = {Function::count_distinct,
            draft.one_of(bridges),
@@ -145,31 +139,23 @@ void count_through_children(Draft& draft, plan::Aggregate& count) {
                    counted.name));
 }
 
-Result<> check_mentions(Draft& draft, const plan::Aggregate& aggregate) {
-  for (const Subject& subject : draft.request.mentions) {
-    if (!catalog::reaches(draft.model(), aggregate.entity, subject.entity->id)) return misreading();
-    const bool is_own = subject.entity->id == aggregate.entity && (subject.key == nullptr || subject.key->unique);
-    if (is_own) continue;
-    if (aggregate.field) draft.distances[aggregate.field->id] = 1;
-    if (!plan::starts_at_zero(aggregate.function) && draft.model().field(aggregate.field->id).role == Role::additive) {
-      return fail(ErrorCode::unsupported,
-                  "This version of Crossfoot has no operation for an average, or the like, of totals.");
-    }
-    draft.is_guess |= !plan::starts_at_zero(aggregate.function) && subject.key != nullptr;
+// "Average fare of drivers" may be that of their trips, or of their totals.
+std::optional<Key> mentioned_unit(Draft& draft, const plan::Aggregate& aggregate) {
+  const auto mentions = draft.request.mentions();
+  if (mentions.empty() || plan::starts_at_zero(aggregate.function)) return std::nullopt;
+  const Key unit{.subject = mentions.front()};
+  const bool is_own = rows_of(unit, draft.model()) != nullptr &&
+                      catalog::reaches(draft.model(), unit.subject->entity->id, aggregate.entity);
+  if (is_own || draft.model().field(aggregate.field->id).role != Role::additive) {
+    draft.guess_if(!is_own && unit.subject->key != nullptr);
+    return std::nullopt;
   }
-  return {};
+  return draft.either() ? std::optional(unit) : std::nullopt;
 }
 
-Result<plan::Measure> bind_metric(Draft& draft, const Term& term, bool keeps_scope) {
+Result<plan::Measure> bind_metric(const Term& term, bool keeps_scope) {
   if (keeps_scope && term.scope.year_guessed) return misreading();
-  plan::Measure measure{plan::Metric{
-      term.metric->id, plan::all_of(term.aggregate.where, keeps_scope ? term.scope.condition : plan::Condition{})}};
-  for (const plan::Term& part : plan::terms_of(measure, draft.model())) {
-    for (const Subject& subject : draft.request.mentions) {
-      if (!catalog::reaches(draft.model(), part.aggregate.entity, subject.entity->id)) return misreading();
-    }
-  }
-  return measure;
+  return plan::Measure{plan::Metric{term.metric->id, keeps_scope ? term.scope.condition : plan::Condition{}}};
 }
 
 // A threshold as the measure's figures are held: 30% is 0.3.
@@ -187,7 +173,29 @@ std::optional<Decimal> as_figure(const Number& number, const plan::Measure& meas
   return number.mark.empty() ? std::optional(number.values[0]) : std::nullopt;
 }
 
+Result<plan::Measure> bind_term(Draft& draft, const Term& term, std::optional<Function> stated, bool keeps_scope);
+
+Result<plan::Measure> bind_nested(Draft& draft, const Term& term, bool keeps_scope) {
+  if (term.per.empty()) return misreading();
+  Term inner = term;
+  inner.outer.reset();
+  inner.per.clear();
+  // The inner measure is split by both.
+  Draft within{draft.request, draft.attempt, {}, 0, draft.times, true};
+  for (const Key& key : term.per) within.request.groups.push_back({key});
+  within.call.measures = {TRY(bind_term(within, inner, {}, keeps_scope))};
+  for (const Key& key : term.per) TRY(add_breakdowns(within, key));
+  const Key& last = term.per.back();
+  draft.assume(fmt("any {} with no rows is left out",
+                   last.subject ? (last.subject->key != nullptr ? last.subject->key->name : last.subject->entity->name)
+                   : last.grain ? std::string(name_of(*last.grain))
+                   : last.attribute ? last.attribute->field->name
+                                    : "period"));
+  return plan::Measure{plan::Nested{*term.outer, within.call.measures.front(), within.call.breakdowns}};
+}
+
 Result<plan::Measure> bind_term(Draft& draft, const Term& term, std::optional<Function> stated, bool keeps_scope) {
+  if (term.outer) return bind_nested(draft, term, keeps_scope);
   if (term.op) {
     const Term& left = term.operands[0];
     const bool shares_function = left.form == Term::Form::stated && !left.op && left.metric == nullptr &&
@@ -198,26 +206,39 @@ Result<plan::Measure> bind_term(Draft& draft, const Term& term, std::optional<Fu
         TRY(bind_term(draft, term.operands[1], shares_function ? left.aggregate.function : stated, true))}};
     // "Fare minus unit cost" would take one average from a total.
     const auto means = std::ranges::count(plan::aggregates_of(whole), Function::mean, &plan::Aggregate::function);
-    draft.is_guess |= means == 1 && std::ranges::contains(term.operands, Term::Form::bare, &Term::form);
+    draft.guess_if(means == 1 && std::ranges::contains(term.operands, Term::Form::bare, &Term::form));
     return whole;
   }
-  if (term.metric != nullptr) return bind_metric(draft, term, keeps_scope);
+  if (term.metric != nullptr) return bind_metric(term, keeps_scope);
   // "Highest takings" may be the best row or the best month.
-  draft.is_guess |= term.names_metric_too;
+  draft.guess_if(term.names_metric_too);
   plan::Aggregate aggregate = term.aggregate;
   if (aggregate.entity.empty()) aggregate.entity = TRY(entity_to_count(draft));
-  if (aggregate.field) draft.distances.emplace(aggregate.field->id, 0);
+
   if (term.form == Term::Form::bare)
     aggregate.function = bare_function(draft, term, draft.model().field(aggregate.field->id), stated);
-  draft.is_guess |= aggregate.function == Function::sum && !term.spelt_out &&
-                    adds_levels_over_time(draft, draft.model().field(aggregate.field->id));
+  draft.guess_if(aggregate.function == Function::sum && !term.spelt_out &&
+                 adds_levels_over_time(draft, draft.model().field(aggregate.field->id)));
   // "Highest fare by depot" may ask which depot takes the most.
-  if (term.form == Term::Form::peak && !draft.request.groups.empty())
-    draft.is_guess |= draft.model().field(aggregate.field->id).role == Role::additive;
+  if (term.form == Term::Form::peak && !std::ranges::all_of(draft.request.groups, &Split::each))
+    draft.guess_if(draft.model().field(aggregate.field->id).role == Role::additive);
+  // Where each row has a count of its own, that may be what is asked for.
+  for (const Field* field : aggregate.field || (term.counted && term.counted->subject->is_generic)
+                                ? std::vector<const Field*>()
+                                : draft.model().fields_of(aggregate.entity)) {
+    if (field->name == "count" && field->role == Role::additive && term.counted && draft.either())
+      aggregate = {Function::sum, aggregate.entity, plan::FieldRef{field->id}};
+  }
   if (plan::is_count(aggregate.function)) count_through_children(draft, aggregate);
   if (keeps_scope) aggregate.where = plan::all_of(aggregate.where, term.scope.condition);
   if (keeps_scope && term.scope.year_guessed) return misreading();
-  TRY(check_mentions(draft, aggregate));
+  if (const auto unit = mentioned_unit(draft, aggregate)) {
+    Term total = term;
+    total.outer = std::exchange(total.aggregate.function, Function::sum);
+    total.form = Term::Form::stated;
+    total.per = {*unit};
+    return bind_nested(draft, total, keeps_scope);
+  }
   return plan::Measure{aggregate};
 }
 
@@ -227,32 +248,30 @@ std::int64_t add_measure(Draft& draft, const plan::Measure& measure) {
   return std::ranges::find(all, measure) - all.begin();
 }
 
-// "Trips by depot" is a count; "trips by trip id and date" is a list.
-bool is_category(const Request::Key& group) {
-  const auto& attribute = group.key.attribute;
-  return !attribute || (attribute->field->role != Role::identifier && !attribute->field->unique);
-}
-
-// "Top 5 depots", by what?
+// "Top 5 depots", by what? A model's first metric is its headline figure.
 Result<> guess_measure(Draft& draft) {
-  const std::string ranked = entity_of(draft.request.head->group.keys.front()).value_or("");
+  const Strings grouped = grouped_entities(draft);
   std::vector<plan::Measure> rivals;
-  const auto reaches_head = [&](const std::string& entity) {
-    return ranked.empty() || catalog::reaches(draft.model(), entity, ranked);
-  };
+  const auto reaches_groups = [&](const std::string& entity) { return reaches_all(draft.model(), {entity}, grouped); };
+  ++draft.attempt.fallbacks;
   for (const catalog::Metric& metric : draft.model().metrics) {
-    if (!metric.barred && rivals.size() < 8 &&
-        std::ranges::all_of(catalog::folds_of(metric.formula), reaches_head, &catalog::Formula::Fold::entity))
-      rivals.push_back({plan::Metric{metric.id}});
+    if (metric.barred ||
+        !std::ranges::all_of(catalog::folds_of(metric.formula), reaches_groups, &catalog::Formula::Fold::entity))
+      continue;
+    if (rivals.size() < 8) rivals.push_back({plan::Metric{metric.id}});
+    if (&metric != draft.model().metrics.data()) continue;
+    draft.assume(fmt("no measure is named, so it is {}, the model's first metric", metric.name));
+    return add_measure(draft, rivals.front()), Result<>();
   }
   for (const Field& field : draft.model().fields) {
-    if (field.role == Role::additive && !field.hidden && reaches_head(field.entity) && rivals.size() < 8)
+    if (field.role == Role::additive && !field.hidden && reaches_groups(field.entity) && rivals.size() < 8)
       rivals.push_back({plan::Aggregate{Function::sum, field.entity, plan::FieldRef{field.id}}});
   }
   for (const catalog::Entity& entity : draft.model().entities) {
-    if (reaches_head(entity.id) && rivals.size() < 8) rivals.push_back({plan::Aggregate{Function::count, entity.id}});
+    if (reaches_groups(entity.id) && rivals.size() < 8) rivals.push_back({plan::Aggregate{Function::count, entity.id}});
   }
-  draft.is_guess = true;
+  if (rivals.empty()) return misreading();
+  draft.guess_if(true);
   add_measure(draft, draft.one_of(rivals));
   return {};
 }
@@ -267,6 +286,12 @@ Result<std::int64_t> measure_position(Draft& draft, const Term& term) {
     if (aggregate != nullptr && aggregate->field == term.aggregate.field && !plan::is_count(aggregate->function))
       return &measure - draft.call.measures.data();
   }
+  const auto counts = [&](const plan::Measure& measure) {
+    const auto terms = plan::terms_of(measure, draft.model());
+    return terms.size() == 1 && plan::is_count(terms[0].aggregate.function);
+  };
+  if (term == Term{} && std::ranges::count_if(draft.call.measures, counts) == 1)
+    return std::ranges::find_if(draft.call.measures, counts) - draft.call.measures.begin();
   return add_measure(draft, TRY(bind_term(draft, term, {}, true)));
 }
 
@@ -274,27 +299,24 @@ Result<> bind_measures(Draft& draft) {
   const Request& request = draft.request;
   std::optional<Function> stated;
   for (const Term& term : request.measures) {
-    // "Trips in Oslo" may as well be a list.
-    draft.is_guess |= term.form == Term::Form::bare_subject && request.groups.empty();
-    add_measure(draft, TRY(bind_term(draft, term, stated, request.measures.size() > 1)));
-    draft.is_guess |= term.form == Term::Form::bare_subject && !std::ranges::all_of(request.groups, is_category);
+    add_measure(draft, TRY(bind_term(draft, term, stated, true)));
     if (term.form == Term::Form::bare) continue;
-    stated = term.op || plan::is_count(term.aggregate.function) || term.aggregate.percentile
-                 ? std::nullopt
-                 : std::optional(term.aggregate.function);
+    const bool can_be_shared = !term.op && !term.outer && term.metric == nullptr &&
+                               !plan::is_count(term.aggregate.function) && !term.aggregate.percentile;
+    stated = can_be_shared ? std::optional(term.aggregate.function) : std::nullopt;
   }
-  // "Fare of the top 5 depots" may be one total; "the tolls of the depot with the most trips" asks for one thing of
-  // another.
-  draft.is_guess |= request.head && !request.measures.empty();
-  if (request.rank_by) draft.ranked = TRY(measure_position(draft, request.rank_by->measure));
+  if (request.ranking && request.ranking->measure)
+    draft.ranked = TRY(measure_position(draft, *request.ranking->measure));
   for (const Having& having : request.thresholds) {
     const std::int64_t position = TRY(measure_position(draft, having.measure));
-    const auto value = as_figure(having.number, draft.call.measures[position], draft.model());
-    if (!value) return misreading();
-    draft.call.having.push_back({position, having.comparator, *value});
+    for (const auto& [comparator, number] : having.bounds.limits) {
+      const auto value = as_figure(number, draft.call.measures[position], draft.model());
+      if (!value) return misreading();
+      draft.call.having.push_back({position, comparator, *value});
+    }
   }
   if (!draft.call.measures.empty()) return {};
-  if (request.head) return guess_measure(draft);
+  if (request.ranking || request.comparison) return guess_measure(draft);
   return fail(ErrorCode::unknown_id, "The question names nothing to add up, average or count.");
 }
 

@@ -6,6 +6,8 @@
 #include <optional>
 #include <vector>
 
+#include <concepts>
+#include <cstdint>
 #include "language/rule.h"
 
 namespace crossfoot::language {
@@ -15,16 +17,72 @@ using Chart = std::vector<std::deque<Item>>;
 
 std::optional<Chart> build_chart(std::vector<Item> leaves, std::size_t tokens, const Context& context);
 
-struct Clause {
-  const Item* item;
-  bool follows_and;
+// What stands between two clauses, by its class in english.words.
+enum class Joint {
+  filler,
+  article,
+  overall,
+  opener,
+  list,
+  which,
+  relative,
+  be,
+  there,
+  pronoun,
+  theirs,
+  any,
+  all,
+  each,
+  both,
+  distinct,
+  where,
+  agent,
+  preposition,
+  conjunction,
+  end,
+  chart,
+  spread,
+  scatter,
+  versus,
+  compare,
+  idle,
+  instead,
+  also,
+  on_average,
+  does,
+  who,
+  of,
+  from,
+  to,
+  but,
+  comma,
+  one
 };
 
-// Clauses in the order of the question. Between them there is only filler: every other token is used exactly once.
+class Joints {
+ public:
+  void add(Joint joint) { bits_ |= std::uint64_t{1} << static_cast<int>(joint); }
+  void add(Joints others) { bits_ |= others.bits_; }
+  void remove(Joint joint) { bits_ &= ~(std::uint64_t{1} << static_cast<int>(joint)); }
+  // Any of them.
+  [[nodiscard]] bool has(std::same_as<Joint> auto... joints) const {
+    return ((bits_ >> static_cast<int>(joints) & 1) | ...) != 0;
+  }
+
+ private:
+  std::uint64_t bits_ = 0;
+};
+
+struct Clause {
+  const Item* item;  // null for the end of the question
+  Joints joints;     // before it
+};
+
+// Clauses in the order of the question. Between them there are only joints: every other token is used exactly once.
 using Cover = std::vector<Clause>;
 
 struct Covers {
-  std::vector<Cover> all;
+  std::vector<Cover> all;   // those with the fewest clauses first
   std::size_t reached = 0;  // the first token that no attempt got past
 };
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "catalog/routes.h"
+#include "plan/normal_form.h"
 #include "plan/walk.h"
 
 namespace crossfoot::language {
@@ -18,12 +20,57 @@ bool Choices::advance() {
   return !made_.empty();
 }
 
-void Draft::assume(std::string assumption) {
-  if (!std::ranges::contains(assumptions, assumption)) assumptions.push_back(std::move(assumption));
+void Draft::assume(std::string assumption) const {
+  if (!std::ranges::contains(attempt.assumptions, assumption)) attempt.assumptions.push_back(std::move(assumption));
+}
+
+std::string Draft::add_earlier(plan::Call other) const {
+  other.id = fmt("q{}", attempt.earlier.size() + 1);
+  other.shape = plan::shape_of(other);
+  return attempt.earlier.emplace_back(std::move(other)).id;
 }
 
 Strings Draft::entities() const { return plan::entities_of(call, model()); }
 
 std::vector<plan::Term> Draft::terms() const { return plan::terms_of(call, model()); }
+
+bool reaches_all(const catalog::Model& model, const Strings& from, const Strings& to) {
+  return std::ranges::all_of(from, [&](const std::string& child) {
+    return std::ranges::all_of(to, [&](const std::string& parent) { return catalog::reaches(model, child, parent); });
+  });
+}
+
+plan::Measure filtered(const plan::Measure& measure, const plan::Condition& condition) {
+  plan::Measure copy = plan::with_parts(measure, [&](const plan::Measure& part) { return filtered(part, condition); });
+  match(copy.node, [&](auto& node) {
+    if constexpr (requires { node.where; }) node.where = plan::all_of(node.where, condition);
+  });
+  return copy;
+}
+
+bool picks_one_row(const Request& request, const catalog::Model& model, const std::string& entity) {
+  return std::ranges::any_of(request.steps, [&](const Step& step) {
+    const auto* set = std::get_if<plan::InSet>(&step.predicate.condition.node);
+    if (set == nullptr || set->values.size() != 1 || step.link.value_or(Link{}).negated) return false;
+    const catalog::Field& field = model.field(set->field.id);
+    return field.entity == entity && rows_of({.attribute = Attribute{&field}}, model) == &model.entity(entity);
+  });
+}
+
+bool ranks_rows(const Request& request, const catalog::Model& model) {
+  const auto& ranking = request.ranking;
+  if (!ranking || !ranking->measure || ranking->measure->form != Measure::Term::Form::bare ||
+      !request.thresholds.empty())
+    return false;
+  if (request.judged.empty()) return true;
+  const Key& things = request.judged.back();
+  // "Top ports by fare" ranks totals, even where no port has a second row.
+  const bool is_category = things.attribute && things.attribute->field->unique && request.outputs.size() == 1 &&
+                           model.field(ranking->measure->aggregate.field->id).is_measure() &&
+                           model.entity(things.attribute->field->entity).key.empty() &&
+                           things.attribute->field->role == catalog::Role::dimension;
+  const catalog::Entity* rows = is_category ? nullptr : rows_of(things, model);
+  return rows != nullptr && catalog::reaches(model, rows->id, ranking->measure->aggregate.entity);
+}
 
 }  // namespace crossfoot::language

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cassert>
+#include <ranges>
 #include <unordered_map>
 
 namespace crossfoot::language {
@@ -19,8 +20,7 @@ const Dictionary& dictionary() {
     for (const auto& [list, phrases] : english().all()) {
       const std::size_t dot = std::min(list.find('.'), list.size());
       const std::string_view name = std::string_view(list).substr(0, dot);
-      if (name == "kindred" || name.ends_with("_noun") || name.ends_with("_word") || name == "common_modifier")
-        continue;
+      if (name.ends_with("_noun") || name.ends_with("_word")) continue;
       if (!std::ranges::contains(all.classes, name)) all.classes.push_back(name);
       const Word word{static_cast<int>(std::ranges::find(all.classes, name) - all.classes.begin()),
                       std::string_view(list).substr(std::min(dot + 1, list.size()))};
@@ -81,12 +81,21 @@ void add_function_words(Tokens tokens, std::vector<Item>& items) {
 }
 
 bool is_grammar(Tokens tokens) {
-  static const auto telling = std::to_array({word_class("periodic"), word_class("unsupported"), word_class("writes"),
-                                             word_class("missing"), word_class("part")});
+  static const auto telling = [] {
+    std::vector<int> classes;
+    for (const std::string_view name : english()["telling_word"]) classes.push_back(word_class(name));
+    return classes;
+  }();
   const auto found = dictionary().words.find(spaced_key(tokens));
   return found != dictionary().words.end() && std::ranges::any_of(found->second, [](const Word& word) {
            return !std::ranges::contains(telling, word.word_class);
          });
+}
+
+std::vector<std::string_view> function_words() {
+  std::vector<std::string_view> words;
+  for (const std::string& phrase : dictionary().words | std::views::keys) words.append_range(split(phrase, ' '));
+  return words;
 }
 
 }  // namespace crossfoot::language

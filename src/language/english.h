@@ -21,6 +21,8 @@ void add_function_words(Tokens tokens, std::vector<Item>& items);
 
 // Whether the tokens are a phrase that mostly does a grammatical job, like "in" or "total".
 bool is_grammar(Tokens tokens);
+// Every word of every class, some more than once.
+std::vector<std::string_view> function_words();
 
 // The texts of the tokens, with spaces between, less the hyphens that join words.
 std::string spaced_key(Tokens tokens);

@@ -3,34 +3,37 @@
 #include <algorithm>
 #include <ranges>
 
-#include "catalog/routes.h"
+#include "language/examples.h"
+#include "language/explanations.h"
+#include "language/memory.h"
 #include "language/parser.h"
 #include "language/refusal.h"
 #include "language/wording.h"
 #include "plan/normal_form.h"
-#include "plan/terms.h"
 
 namespace crossfoot::language {
 namespace {
 
-using catalog::Field;
-using catalog::Role;
-
 constexpr std::size_t max_options = 4;
 
 const Reading* sure_reading(const Parse& parse) {
-  if (!parse.readings || parse.readings->rivals.size() != 1 || asks_yes_or_no(parse)) return nullptr;
+  if (!parse.readings || parse.readings->rivals.size() != 1) return nullptr;
   const Reading& only = parse.readings->rivals.front();
-  return only.is_guess && only.plan ? nullptr : &only;
+  return only.is_sure() ? &only : nullptr;
 }
 
 Strings partial_matches(std::string_view question, const Parse& parse, const Reading& reading) {
-  Strings notes;
+  Strings notes = parse.corrections;
   for (const Leaf& leaf : reading.leaves) {
-    if (leaf.match != Leaf::Match::partial || leaf.field == nullptr) continue;
+    const bool names_nothing = leaf.field == nullptr && leaf.entity == nullptr && leaf.metric == nullptr;
+    if (leaf.match < (names_nothing ? Leaf::Match::synonym : Leaf::Match::partial) || leaf.kind == Leaf::Kind::value)
+      continue;
     const std::size_t begin = parse.tokens[leaf.begin].begin;
-    notes.push_back(
-        fmt("\"{}\" is read as {}", question.substr(begin, parse.tokens[leaf.end - 1].end - begin), leaf.field->name));
+    notes.push_back(fmt("\"{}\" is read as {}", question.substr(begin, parse.tokens[leaf.end - 1].end - begin),
+                        leaf.field != nullptr    ? leaf.field->name
+                        : leaf.entity != nullptr ? plural(leaf.entity->name)
+                        : leaf.metric != nullptr ? leaf.metric->name
+                                                 : "no more than what links these things in the data"));
   }
   return notes;
 }
@@ -49,51 +52,23 @@ std::string metrics_meaning(const Reading& reading, const std::vector<Reading>& 
   return join(meanings, " ");
 }
 
-// The question without its unknown words, and without `also` tokens before each run of them.
-std::string without_unknown(std::string_view question, const Parse& parse, std::size_t also) {
-  std::string rest(question);
-  for (const std::size_t at : parse.unknown) {
-    const std::size_t begin = parse.tokens[at - std::min(at, also)].begin;
-    rest.replace(begin, parse.tokens[at].end - begin, parse.tokens[at].end - begin, ' ');
-  }
-  return rest;
+Resolution exact(std::string_view question, const Parse& parse, const Reading& reading) {
+  Resolution resolution{State::exact, *reading.plan, reading.assumptions};
+  resolution.assumptions.append_range(partial_matches(question, parse, reading));
+  return resolution;
 }
 
-std::vector<plan::Call> example_calls(const catalog::Model& model, catalog::Policy policy) {
-  const auto merit = [&](const Field& field) {
-    return std::tuple(!field.hidden && !policy.denies(field), field.role == Role::additive && !field.role_is_guess,
-                      field.is_measure(), model.entity(field.entity).rows, field.type != catalog::Type::integer);
-  };
-  if (model.fields.empty()) return {};
-  const Field& best = *std::ranges::max_element(model.fields, {}, merit);
-  plan::Measure count{plan::Aggregate{plan::Function::count, best.entity}};
-  const plan::Function function =
-      best.role == Role::additive && !best.role_is_guess ? plan::Function::sum : plan::Function::mean;
-  plan::Measure measure =
-      best.is_measure() ? plan::Measure{plan::Aggregate{function, best.entity, plan::FieldRef{best.id}}} : count;
-  auto metrics = model.metrics | std::views::filter(std::not_fn(&catalog::Metric::barred));
-  if (!metrics.empty()) {
-    measure = count = {plan::Metric{metrics.front().id}};
-    if (const auto second = std::next(metrics.begin()); second != metrics.end()) count = {plan::Metric{second->id}};
-  }
-  const plan::Term term = plan::terms_of(measure, model).front();
-  std::vector<plan::Call> calls;
-  for (const Field& field : model.fields) {
-    const bool is_category = field.role == Role::dimension && field.distinct > 1 && field.distinct <= 50 &&
-                             !policy.denies(field) && !field.hidden && (metrics.empty() || field.void_labels.empty());
-    if (is_category && calls.size() < 2 && catalog::reaches(model, term.aggregate.entity, field.entity))
-      calls.push_back({.measures = {calls.empty() ? measure : count}, .breakdowns = {{{field.id}}}});
-  }
-  if (const Field* time = plan::event_time(model, term))
-    calls.push_back({.measures = {measure}, .breakdowns = {{{time->id}, plan::ByGrain{Grain::month}}}});
-  calls.push_back({.measures = {measure}});
-  return calls;
+std::span<const Reading> rivals_of(const Parse& parse) {
+  return parse.readings ? std::span(parse.readings->rivals) : std::span<const Reading>();
 }
 
 }  // namespace
 
 struct Interpreter::Parts {
   Parser parser;
+
+  [[nodiscard]] std::optional<std::string> reading(const plan::Plan& plan) const;
+  [[nodiscard]] std::vector<Offer> offers(const Parse& parse) const;
 };
 
 Interpreter::Interpreter(const catalog::Model& model, catalog::Policy policy, const plan::ValueLookup& lookup)
@@ -101,13 +76,24 @@ Interpreter::Interpreter(const catalog::Model& model, catalog::Policy policy, co
 
 Interpreter::~Interpreter() = default;
 
-std::optional<std::string> Interpreter::reading(const plan::Plan& plan) const {
+std::optional<std::string> Interpreter::reading(const plan::Plan& plan) const { return parts_->reading(plan); }
+
+std::vector<Offer> Interpreter::Parts::offers(const Parse& parse) const {
+  std::vector<Offer> options;
+  for (const Reading& rival : rivals_of(parse)) {
+    if (const auto text = rival.plan && options.size() < max_options ? reading(*rival.plan) : std::nullopt)
+      options.push_back({*text, metrics_meaning(rival, parse.readings->rivals), telling_senses(parse, rival)});
+  }
+  return options;
+}
+
+std::optional<std::string> Interpreter::Parts::reading(const plan::Plan& plan) const {
   for (const Style style : {Style::natural, Style::qualified, Style::exact}) {
-    std::string text = word_plan(plan, parts_->parser.context().model, style);
+    std::string text = word_plan(plan, parser.context().model, style);
     // A reading has no relative period, so any day will do as today.
-    const Parse parse = parts_->parser.parse(text, {});
+    const Parse parse = parser.parse(text, {});
     const Reading* again = sure_reading(parse);
-    if (again != nullptr && again->plan && again->plan->calls == plan.calls) return text;
+    if (again != nullptr && again->plan->calls == plan.calls) return text;
   }
   return std::nullopt;
 }
@@ -123,50 +109,64 @@ Strings Interpreter::examples() const {
   return questions;
 }
 
-Resolution Interpreter::resolve(std::string_view question, Date today) const {
+bool Interpreter::goes_on(std::string_view question, const Memory& memory) const {
+  return question.size() <= max_question_bytes &&
+         parts_->parser.goes_on(with_taught_words(question, parts_->parser.lexicon(), memory).text);
+}
+
+std::optional<Explanation> Interpreter::explain(std::string_view question, const Memory& memory) const {
+  auto text = question.size() > max_question_bytes ? std::nullopt : explanation(question, parts_->parser, memory);
+  if (text && text->questions.empty()) text->questions = examples();
+  return text;
+}
+
+std::optional<Result<Lesson>> Interpreter::lesson(std::string_view line, const Memory& memory) const {
+  return line.size() > max_question_bytes ? std::nullopt : read_lesson(line, parts_->parser, memory);
+}
+
+Resolution Interpreter::resolve(std::string_view question, Date today, const plan::Plan* previous,
+                                const Memory& memory) const {
   if (question.size() > max_question_bytes)
     return {.state = State::unsupported,
             .message = fmt("A question may have at most {}.", counted(max_question_bytes, "byte"))};
-  const Parse parse = parts_->parser.parse(question, today);
-  const Reading* sure = sure_reading(parse);
-  if (sure != nullptr && sure->plan) {
-    Resolution exact{State::exact, *sure->plan, sure->assumptions};
-    exact.assumptions.append_range(partial_matches(question, parse, *sure));
-    return exact;
-  }
+  const Rewritten rewritten = with_taught_words(question, parts_->parser.lexicon(), memory);
+  Resolution resolution = resolve_as_written(rewritten.text, today, previous, memory);
+  for (Span& span : resolution.spans) span = rewritten.original(span);
+  if (resolution.plan) resolution.assumptions.append_range(rewritten.notes);
+  return resolution;
+}
+
+Resolution Interpreter::resolve_as_written(std::string_view question, Date today, const plan::Plan* previous,
+                                           const Memory& memory) const {
+  const Parse parse = parts_->parser.parse(question, today, previous);
+  if (const Reading* sure = sure_reading(parse)) return exact(question, parse, *sure);
   if (auto unsafe = refuse_unsafe(parse, parts_->parser.context().policy)) return std::move(*unsafe);
 
-  const auto options_from = [&](const Parse& source) {
-    std::vector<Offer> options;
-    for (const Reading& rival : source.readings ? std::span(source.readings->rivals) : std::span<const Reading>()) {
-      if (const auto text = rival.plan && options.size() < max_options ? reading(*rival.plan) : std::nullopt)
-        options.push_back({*text, metrics_meaning(rival, source.readings->rivals)});
-    }
-    return options;
-  };
-  const auto rivals =
-      parse.readings && !asks_yes_or_no(parse) ? std::span(parse.readings->rivals) : std::span<const Reading>();
+  const auto rivals = rivals_of(parse);
   const auto unsettled = std::ranges::find_if(
       rivals, [](const Reading& rival) { return !rival.plan && rival.plan.error().code == ErrorCode::unsettled; });
   if (unsettled != rivals.end()) return refusal_for(unsettled->plan.error());
-  if (auto options = rivals.empty() ? std::vector<Offer>() : options_from(parse); !options.empty()) {
-    Resolution ask{.state = State::ambiguous,
-                   .message = options.size() > 1 ? "The question can be read in more than one way. Which did you mean?"
-                                                 : "Crossfoot is not sure of this reading. Is it what you meant?"};
-    if (!parse.unknown.empty()) {
-      const Resolution unknown = refuse(question, parse);
-      ask.spans = unknown.spans;
-    }
-    ask.options = std::move(options);
-    return ask;
+  if (const Reading* chosen =
+          chosen_before(question, parse, memory, [&](const plan::Plan& plan) { return reading(plan); })) {
+    Resolution resolution = exact(question, parse, *chosen);
+    resolution.assumptions.emplace_back("this is the reading that you chose before (--forget clears that)");
+    return resolution;
+  }
+  if (auto options = parts_->offers(parse); !options.empty()) {
+    return {.state = State::ambiguous,
+            .message = options.size() > 1 ? "The question can be read in more than one way. Which did you mean?"
+                                          : "Crossfoot is not sure of this reading. Is it what you meant?",
+            .options = std::move(options),
+            .spans = parse.unknown.empty() ? std::vector<Span>() : refuse(question, parse).spans};
   }
 
   Resolution refusal =
       !rivals.empty() && !rivals.front().plan ? refusal_for(rivals.front().plan.error()) : refuse(question, parse);
   if (refusal.state == State::unsafe) return refusal;
-  for (std::size_t also = 0; also < 3 && refusal.options.empty() && !parse.unknown.empty(); ++also) {
-    refusal.options = options_from(parts_->parser.parse(without_unknown(question, parse, also), today));
+  for (const std::string& shorter : nearest_wordings(question, parse)) {
+    if (refusal.options.empty()) refusal.options = parts_->offers(parts_->parser.parse(shorter, today, previous));
   }
+  for (Offer& option : refusal.options) option.senses.clear();
   for (const std::string& example : refusal.options.empty() ? examples() : Strings())
     refusal.options.push_back({example});
   return refusal;

@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include <map>
 #include "plan/evidence.h"
 
 namespace crossfoot::language {
@@ -25,10 +26,21 @@ struct Span {
   std::size_t end;
 };
 
+// What a word, or a bare measure, was taken to mean: "rating" and the id of a field, or an id in brackets and "sum".
+using Senses = std::map<std::string, std::string>;
+
+// What a user has said before, about one source.
+struct Memory {
+  std::map<std::string, std::string> words;      // taught: what each stands for
+  Senses senses;                                 // chosen
+  std::map<std::string, std::string> questions;  // the option that was chosen for each
+};
+
 // A question that resolves exactly.
 struct Offer {
   std::string question;
   std::string meaning;  // of the metrics that tell it from the other offers
+  Senses senses;        // all that tells it from them, if that is only what words mean
 };
 
 struct Resolution {
@@ -41,6 +53,19 @@ struct Resolution {
   std::vector<Span> spans;
 };
 
+struct Explanation {
+  std::string text;
+  Strings questions;  // to try
+};
+
+struct Lesson {
+  std::string word;
+  std::string meaning;  // empty to forget it
+};
+
+// One spelling for a question, a reply or a taught word.
+std::string plain_key(std::string_view text);
+
 constexpr std::size_t max_question_bytes = 2000;
 
 class Interpreter {
@@ -48,7 +73,15 @@ class Interpreter {
   Interpreter(const catalog::Model& model, catalog::Policy policy, const plan::ValueLookup& lookup);
   ~Interpreter();
 
-  [[nodiscard]] Resolution resolve(std::string_view question, Date today) const;
+  // A follow-up edits the previous plan; a whole question takes no notice of it.
+  [[nodiscard]] Resolution resolve(std::string_view question, Date today, const plan::Plan* previous = nullptr,
+                                   const Memory& memory = {}) const;
+  // Whether it would be taken as a follow-up, if there were a plan before it.
+  [[nodiscard]] bool goes_on(std::string_view question, const Memory& memory) const;
+  // For a question about the data itself: "what can I ask?", "what does margin mean?", "describe the data".
+  [[nodiscard]] std::optional<Explanation> explain(std::string_view question, const Memory& memory) const;
+  // For "turnover means revenue": the word, and the words to put in its place.
+  [[nodiscard]] std::optional<Result<Lesson>> lesson(std::string_view line, const Memory& memory) const;
   // The plainest wording that resolves to this plan again. Empty if none does, as for a value that no row has.
   [[nodiscard]] std::optional<std::string> reading(const plan::Plan& plan) const;
   // A few questions that this data can answer.
@@ -56,6 +89,9 @@ class Interpreter {
 
  private:
   struct Parts;
+  [[nodiscard]] Resolution resolve_as_written(std::string_view question, Date today, const plan::Plan* previous,
+                                              const Memory& memory) const;
+
   std::unique_ptr<const Parts> parts_;
 };
 

@@ -1,374 +1,268 @@
 #include "language/lexicon.h"
 
 #include <algorithm>
-#include <map>
 #include <ranges>
+#include <set>
 
-#include "catalog/personal_text.h"
-#include "catalog/routes.h"
 #include "language/english.h"
+#include "language/implied.h"
+#include "language/numbers.h"
+#include "language/periods.h"
+#include "language/vocabulary.h"
+#include "language/word_forms.h"
 
 namespace crossfoot::language {
 namespace {
 
-using catalog::Field;
 using Match = Leaf::Match;
 
-constexpr std::size_t max_phrase_tokens = 24;
+constexpr int max_years = 12;
+constexpr std::size_t max_suggested_words = 4;
 constexpr std::size_t max_suggestions = 4;
+constexpr std::size_t max_look_ups = 6;
+constexpr std::size_t shortest_corrected = 5;
 
-std::string name_key(const Strings& words) {
-  std::string key;
-  for (const std::string& word : words) key += singular(word);
-  return key;
+bool share_span(const Item& a, const Item& b) { return a.begin == b.begin && a.end == b.end; }
+
+bool is_any_word(const Item& item, std::initializer_list<std::string_view> classes) {
+  return std::ranges::any_of(classes, [&](std::string_view name) { return is_word(item, word_class(name)); });
 }
 
-Strings words_of(std::string_view name) {
-  Strings words = name_words(replaced(std::string(name), "'s", ""));
-  std::ranges::transform(words, words.begin(), without_accents);
-  return words;
+// Declared before inferred: a column named "month" beats the month of a date, and the status "Placed" beats the verb.
+bool outranks(const Item& a, const Item& b, const std::vector<Item>& items) {
+  const Leaf& leaf = a.leaves[0];
+  if (leaf.kind == Leaf::Kind::name && leaf.field != nullptr && leaf.match == Match::exact &&
+      is_any_word(b, {"grain", "part", "tally", "rows", "share", "in_terms", "versus"}))
+    return true;
+  const auto* values = std::get_if<Values>(&a.phrase);
+  const bool is_data = values != nullptr ? !values->needs_attribute && leaf.match == Match::exact
+                                         : leaf.kind == Leaf::Kind::name && leaf.match <= Match::close;
+  if (is_data && is_any_word(b, {"verb", "chart", "idle", "spread"})) return true;
+  if (is_data && values != nullptr && is_any_word(b, {"preposition", "filler", "article", "pronoun", "be"}))
+    return true;
+  if (is_data && leaf.field != nullptr && is_any_word(b, {"sort"}) && b.end == b.begin + 1) return b.begin > 0;
+  // "Show the shows": only the first is a request.
+  const auto opens = [&](const Item& word) {
+    return word.begin == 0 || std::ranges::any_of(items, [&](const Item& before) {
+             return before.end == word.begin && is_any_word(before, {"end", "and", "filler"});
+           });
+  };
+  if ((is_data || is_any_word(a, {"has", "verb"})) && is_any_word(b, {"opener"})) return !opens(b);
+  if (is_any_word(a, {"opener"}) && b.leaves[0].kind == Leaf::Kind::name &&
+      (b.leaves[0].match != Match::exact || b.leaves[0].entity != nullptr))
+    return opens(a);
+  // What the data has by that very name is no synonym for something else.
+  if (is_data && b.leaves[0].match >= Match::synonym && b.leaves[0].kind != leaf.kind) return true;
+  // In "May against the previous month", that month is April.
+  const auto compares = [&](const Item& word) {
+    return word.end + 1 >= a.begin && word.end <= a.begin && is_any_word(word, {"versus", "than", "alongside"});
+  };
+  return std::holds_alternative<Period>(b.phrase) && is_any_word(a, {"earlier"}) &&
+         std::ranges::any_of(items, compares);
 }
 
-Strings words_of(Tokens tokens) {
-  Strings words;
-  for (const Token& token : tokens) {
-    if (token.kind != Token::Kind::symbol && token.text != "'s") words.push_back(token.text);
+void drop_outranked(std::vector<Item>& items) {
+  std::vector<bool> outranked;
+  for (const Item& item : items)
+    outranked.push_back(std::ranges::any_of(
+        items, [&](const Item& other) { return share_span(item, other) && outranks(other, item, items); }));
+  std::erase_if(items, [&](const Item& item) { return outranked[&item - items.data()]; });
+}
+
+std::vector<std::size_t> unmatched(std::size_t tokens, const std::vector<Item>& items) {
+  std::vector<bool> matched(tokens);
+  for (const Item& item : items)
+    if (item.leaves[0].match != Match::suggested || item.leaves[0].kind == Leaf::Kind::literal)
+      std::fill(matched.begin() + static_cast<std::ptrdiff_t>(item.begin),
+                matched.begin() + static_cast<std::ptrdiff_t>(item.end), true);
+  return {std::from_range,
+          std::views::iota(std::size_t{0}, tokens) | std::views::filter([&](std::size_t at) { return !matched[at]; })};
+}
+
+// Those that take the fewest slips, in the number that was typed.
+std::set<std::string> nearest_words(const std::string& typed, const std::vector<std::string_view>& known) {
+  std::set<std::string> near;
+  for (int slips = 1; slips <= 2 && near.empty(); ++slips) {
+    for (const std::string_view word : known) {
+      if (word.size() < 4 || word[0] != typed[0]) continue;
+      const std::string form = typed.ends_with('s') && !word.ends_with('s') ? plural(word) : std::string(word);
+      if (is_misspelling(typed, form, slips)) near.insert(form);
+    }
   }
-  return words;
+  return near;
 }
 
-std::string value_key(Tokens tokens) {
-  const std::string key = replaced(spaced_key(tokens), "&", "and");
-  return tokens.empty() || tokens.back().kind != Token::Kind::word ? key : singular(key);
-}
-
-// Symbols may stand inside a name ("sub-category", "price (usd)"), but a comma or a comparison ends it.
-bool may_be_name(Tokens tokens) {
-  int depth = 0;
-  for (const Token& token : tokens) {
-    if (token.kind >= Token::Kind::quoted) return false;
-    if (token.kind != Token::Kind::symbol) continue;
-    depth += token.text == "(" ? 1 : token.text == ")" ? -1 : 0;
-    const bool is_inside = &token != &tokens.front() && &token != &tokens.back();
-    const bool may_end = token.text == ")" || token.text == "%" || token.text == "#";
-    if (depth < 0 ||
-        !(is_inside ? std::string_view("-_./&()#%").contains(token.text) : may_end && &token != &tokens.front()))
-      return false;
+// Quoted text, codes such as "XK-42" that have a digit and no space, and the word after "contains" or "the letter".
+void add_texts(std::string_view question, Tokens tokens, std::vector<Item>& items) {
+  for (std::size_t begin = 0; begin < tokens.size(); ++begin) {
+    std::size_t end = begin + 1;
+    const auto add = [&](std::string_view text) {
+      items.push_back({begin, end, Text{std::string(text)}, {{begin, end, Leaf::Kind::literal}}});
+    };
+    if (tokens[begin].kind == Token::Kind::quoted) add(tokens[begin].text);
+    if (tokens[begin].kind > Token::Kind::number ||
+        (tokens[begin].glued && tokens[begin - 1].kind != Token::Kind::symbol))
+      continue;
+    while (end < tokens.size() && tokens[end].glued && tokens[end].kind < Token::Kind::quoted) ++end;
+    while (tokens[end - 1].kind == Token::Kind::symbol) --end;
+    const std::string_view code = question.substr(tokens[begin].begin, tokens[end - 1].end - tokens[begin].begin);
+    const bool is_sought = std::ranges::any_of(items, [&](const Item& before) {
+      return before.end == begin &&
+             (is_any_word(before, {"piece"}) ||
+              (is_any_word(before, {"text_test"}) && (is_upper(code[0]) || !is_grammar(tokens.subspan(begin, 1)))));
+    });
+    if (is_sought || std::ranges::any_of(code, is_digit)) add(code);
   }
-  return depth == 0 && tokens.back().text != "'s";
-}
-
-// How many words every column's name starts with, as in "cust_id, cust_name, cust_city".
-std::size_t shared_prefix(const std::vector<const Field*>& fields) {
-  if (fields.size() < 3) return 0;
-  const Strings first = words_of(fields.front()->name);
-  std::size_t shared = first.size();
-  for (const Field* field : fields) {
-    const Strings words = words_of(field->name);
-    shared = std::min({shared, static_cast<std::size_t>(std::ranges::mismatch(first, words).in1 - first.begin()),
-                       std::max<std::size_t>(words.size(), 1) - 1});
-  }
-  return shared;
-}
-
-// Whether one slip of the fingers (two in a long word) turns one into the other.
-bool is_misspelling(std::string_view a, std::string_view b, int slips) {
-  const auto [x, y] = std::ranges::mismatch(a, b);
-  a = {x, a.end()}, b = {y, b.end()};
-  if (a.empty() || b.empty()) return std::ssize(a) + std::ssize(b) <= slips;
-  if (slips == 0) return false;
-  const bool swapped = a.size() > 1 && b.size() > 1 && a[0] == b[1] && a[1] == b[0];
-  return is_misspelling(a.substr(1), b, slips - 1) || is_misspelling(a, b.substr(1), slips - 1) ||
-         is_misspelling(a.substr(1), b.substr(1), slips - 1) ||
-         (swapped && is_misspelling(a.substr(2), b.substr(2), slips - 1));
-}
-
-bool are_kindred(const std::string& a, const std::string& b) {
-  return std::ranges::any_of(english().all(), [&](const auto& list) {
-    return list.first.starts_with("kindred.") && list.second.contains(a) && list.second.contains(b);
-  });
-}
-
-Item name_item(Phrase phrase, Leaf leaf, bool plural) {
-  if (auto* attribute = std::get_if<Attribute>(&phrase)) attribute->plural = plural, leaf.field = attribute->field;
-  if (auto* subject = std::get_if<Subject>(&phrase)) subject->plural = plural;
-  if (const auto* measure = std::get_if<Measure>(&phrase)) leaf.metric = measure->terms.front().metric;
-  return {leaf.begin, leaf.end, std::move(phrase), {leaf}};
-}
-
-Item value_item(const Field& field, const std::string& label, Leaf leaf, bool needs_attribute) {
-  leaf.kind = Leaf::Kind::value;
-  leaf.field = &field;
-  return {leaf.begin, leaf.end, Values{&field, {label}, needs_attribute}, {leaf}};
 }
 
 }  // namespace
 
-Lexicon::Lexicon(const catalog::Model& model, catalog::Policy policy) : model_(model) {
-  for (const catalog::Entity& entity : model.entities) {
-    const auto fields = model.fields_of(entity.id);
-    const std::size_t prefix = shared_prefix(fields);
-    add_subjects(entity, prefix);
-    for (const Field* field : fields) {
-      // The names of denied fields stay, so that asking for one is refused rather than read as something else.
-      add_field(*field, prefix);
-      if (!policy.denies(*field)) add_values(*field);
-    }
+Lexicon::Lexicon(const Context& context) : context_(context), names_(context.model), labels_(context) {
+  std::set<int, std::greater<>> years;
+  for (const catalog::Field& field : context.model.fields) {
+    if (!as_date(field.max) || context.policy.denies(field)) continue;
+    const int last = as_date(field.max)->civil().year;
+    for (int year = last; year >= as_date(field.min)->civil().year && year > last - max_years; --year)
+      years.insert(year);
   }
-  for (const catalog::Metric& metric : model.metrics) add_metric(metric);
-  for (const catalog::Join& join : model.joins) add_role(join);
-  if (policy.show_personal) return;
-  std::erase_if(values_, [](const auto& entry) { return catalog::holds_personal_data(*entry.second.front().second); });
+  years_.assign(years.begin(), years.end());
 }
 
-void Lexicon::add_name(const Strings& words, const Phrase& phrase, Match match) {
-  if (words.empty()) return;
-  longest_ = std::min(std::max(longest_, 2 * words.size() + 1), max_phrase_tokens);
-  for (const std::string& key : {name_key(words), singular(join(words, ""))}) {
-    auto& entries = names_[key];
-    const auto known = std::ranges::find(entries, phrase, &Entry::phrase);
-    if (known == entries.end()) {
-      entries.push_back({phrase, match, singular(words.back()) != words.back()});
-    } else if (known->match == Match::suggested) {
-      known->match = match;
-    }
-  }
-}
-
-// "Shipped" names a ship date, and "created" a created_at.
-void Lexicon::add_verb(const Field& date, Strings words) {
-  std::erase_if(words, [](const std::string& word) { return english()["date_word"].contains(word); });
-  if (words.size() != 1) return;
-  const std::string& stem = words.front();
-  const Strings forms = stem.ends_with("ed") || stem == "due" || stem == "paid" || stem == "sent" ? words
-                        : stem.ends_with('y')
-                            ? Strings{stem.substr(0, stem.size() - 1) + "ied", stem.substr(0, stem.size() - 1) + "ed"}
-                        : stem.ends_with('e') ? Strings{stem + "d"}
-                                              : Strings{stem + "ed", stem + stem.back() + "ed"};
-  for (const std::string& form : forms) add_name({form}, Attribute{.field = &date, .is_verb = true}, Match::partial);
-}
-
-void Lexicon::add_field(const Field& field, std::size_t prefix) {
-  const Attribute attribute{&field};
-  Strings words = words_of(field.name);
-  add_name(words, attribute, Match::exact);
-  for (const std::string& alias : field.aliases) add_name(words_of(alias), attribute, Match::exact);
-  if (field.is_date()) add_verb(field, words);
-  if (words == Strings{"age"}) add_name({"aged"}, attribute, Match::exact);
-
-  // Shorter forms: without a unit or a prefix, and then without the words that qualify the last one.
-  if (const std::size_t bracket = field.heading.find_first_of("([,"); bracket != std::string::npos && bracket > 0)
-    words = words_of(field.heading.substr(0, bracket));
-  add_name(words, attribute, Match::partial);
-  if (words.size() > 1 &&
-      (english()["unit_word"].contains(words.back()) ||
-       (field.is_measure() && (words.back().ends_with("ed") || words.back() == "spent" || words.back() == "sold"))))
-    add_name({words.begin(), words.end() - 1}, attribute, Match::partial);
-  const bool is_flag = field.role == catalog::Role::flag;
-  for (std::size_t first = 1; first < words.size(); ++first) {
-    const std::string& dropped = words[first - 1];
-    // In "days to ship" and "price per unit" the last word is not what the column holds; "not paid" is not "paid".
-    const bool changes_meaning = first > prefix && is_grammar(tokenise_phrase(dropped)) &&
-                                 !english()["aggregate.sum"].contains(dropped) &&
-                                 !(is_flag && (dropped == "is" || dropped == "has"));
-    if (changes_meaning || dropped == "num") break;
-    const Strings rest(words.begin() + static_cast<std::ptrdiff_t>(first), words.end());
-    if (!all_digits(rest.front()) && !is_grammar(tokenise_phrase(join(rest, " "))))
-      add_name(rest, attribute, Match::partial);
-  }
-}
-
-void Lexicon::add_subjects(const catalog::Entity& entity, std::size_t prefix) {
-  // "customer id" and "customer name" in a table of sales tell of customers.
-  std::map<Strings, Subject> implied;
-  for (const Field* field : model_.fields_of(entity.id)) {
-    Strings words = words_of(field->name);
-    if (words.size() < prefix + 2 || std::ranges::contains(model_.joins, field->id, &catalog::Join::from)) continue;
-    const bool is_key = field->role == catalog::Role::identifier && (words.back() == "id" || words.back() == "number" ||
-                                                                     words.back() == "no" || words.back() == "key");
-    if (!is_key && words.back() != "name") continue;
-    words.pop_back();
-    if (is_grammar(tokenise_phrase(words.back())) || words.back() == "full" || words.back() == "middle") continue;
-    Subject& subject =
-        implied.try_emplace({words.begin() + static_cast<std::ptrdiff_t>(prefix), words.end()}, &entity).first->second;
-    (is_key ? subject.key : subject.label) = field;
-  }
-
-  const Strings own = words_of(entity.name);
-  Subject rows{&entity};
-  for (auto& [words, subject] : implied) {
-    const bool names_rows = !own.empty() && (name_key(words) == name_key(own) || name_key(words) == own.back());
-    if (subject.key == nullptr) std::swap(subject.key, subject.label);
-    const bool is_row_key =
-        subject.key->unique || (!entity.key.empty() && subject.key->role != catalog::Role::identifier);
-    const auto is_table = [&](const catalog::Entity& other) {
-      return name_key(words_of(other.name)) == name_key(words);
-    };
-    if (names_rows && !is_row_key) rows = subject;
-    if (!names_rows && std::ranges::none_of(model_.entities, is_table))
-      add_name(words, subject.key->id == entity.key ? Subject{&entity} : subject, Match::exact);
-  }
-  add_name(own, rows, Match::exact);
-  for (const std::string& synonym : entity.synonyms) add_name(words_of(synonym), rows, Match::exact);
-  if (own.size() > 1 && !all_digits(own.back()) && !is_grammar(tokenise_phrase(own.back())))
-    add_name({own.back()}, rows, Match::partial);
-}
-
-void Lexicon::add_metric(const catalog::Metric& metric) {
-  const Measure measure{{{.metric = &metric}}};
-  const Strings words = words_of(metric.name);
-  add_name(words, measure, Match::exact);
-  add_name(words_of(metric.id), measure, Match::exact);
-  for (const std::string& synonym : metric.synonyms) add_name(words_of(synonym), measure, Match::exact);
-  // "Revenue" is not the same as "net revenue" unless the model says so.
-  if (words.size() > 1 && !is_grammar(tokenise_phrase(words.back())))
-    add_name({words.back()}, measure, Match::suggested);
-}
-
-// "Billing city", "billing address city".
-void Lexicon::add_role(const catalog::Join& join) {
-  if (join.role.empty()) return;
-  const catalog::Entity& target = model_.entity(model_.field(join.to).entity);
-  for (const Field& field : model_.fields) {
-    if (field.hidden || catalog::routes(model_, target.id, field.entity).size() != 1) continue;
-    Strings names = field.aliases;
-    names.push_back(field.name);
-    for (const std::string& name : names) {
-      for (const std::string& owner : {std::string(), model_.entity(field.entity).name})
-        add_name(words_of(fmt("{} {} {}", join.role, owner, name)), Attribute{&field, join.from}, Match::exact);
-    }
-  }
-}
-
-void Lexicon::add_values(const Field& field) {
-  for (const auto& [alias, value] : field.value_aliases) {
-    const auto label = std::ranges::find(field.labels, value);
-    const auto tokens = tokenise_phrase(alias);
-    if (label == field.labels.end() || tokens.empty()) continue;
-    longest_ = std::max(longest_, tokens.size());
-    values_[value_key(tokens)].emplace_back(&field, &*label);
-  }
-  for (const std::string& label : field.labels) {
-    if (label.size() > 8 * max_phrase_tokens) continue;
-    const auto tokens = tokenise_phrase(label);
-    if (tokens.empty() || tokens.size() > max_phrase_tokens) continue;
-    longest_ = std::max(longest_, tokens.size());
-    const std::string key = value_key(tokens);
-    values_[key].emplace_back(&field, &label);
-    if (const auto month = field.label_order.empty() ? std::nullopt : month_named(label)) {
-      const std::string full = lowercase(month_names.at(*month - 1));
-      if (full.size() > 3) values_[key == full ? full.substr(0, 3) : full].emplace_back(&field, &label);
-    }
-  }
-}
-
-void Lexicon::annotate_name(Tokens words, Leaf leaf, std::vector<Item>& items) const {
-  const Strings typed = words_of(words);
-  const auto found = typed.empty() ? names_.end() : names_.find(name_key(typed));
-  if (found == names_.end()) return;
-  leaf.match = std::ranges::min(found->second, {}, &Entry::match).match;
-  const bool plural = singular(typed.back()) != typed.back();
-  const auto is_as_typed = [&](const Entry& entry) {
-    return std::holds_alternative<Attribute>(entry.phrase) && entry.match == leaf.match &&
-           entry.name_is_plural == plural;
-  };
-  const bool has_one_as_typed = std::ranges::any_of(found->second, is_as_typed);
-  // "Balance" may be the column, or the "closing balance" that is made of it.
-  const auto is_made_of_namesake = [&](const Entry& entry) {
-    const auto* measure = std::get_if<Measure>(&entry.phrase);
-    return measure != nullptr &&
-           std::ranges::any_of(
-               catalog::folds_of(measure->terms.front().metric->formula), [&](const catalog::Formula::Fold* fold) {
-                 return !fold->field.empty() && name_key(words_of(model_.field(fold->field).name)) == found->first;
-               });
-  };
-  const auto is_metric = [](const Entry& entry) {
-    return std::holds_alternative<Measure>(entry.phrase) && entry.match == Match::exact;
-  };
-  const bool names_metric = std::ranges::any_of(found->second, is_metric);
-  for (const Entry& entry : found->second) {
-    if (!names_metric && entry.match != leaf.match && is_made_of_namesake(entry))
-      items.push_back(name_item(entry.phrase, {leaf.begin, leaf.end, leaf.kind, Match::suggested}, false));
-    const bool is_subject = std::holds_alternative<Subject>(entry.phrase);
-    if (entry.match != leaf.match ||
-        (std::holds_alternative<Attribute>(entry.phrase) && has_one_as_typed && !is_as_typed(entry)))
-      continue;
-    items.push_back(name_item(entry.phrase, leaf, plural && (is_subject || !entry.name_is_plural)));
-    if (auto* attribute = std::get_if<Attribute>(&items.back().phrase)) attribute->names_metric_too = names_metric;
-  }
-}
-
-void Lexicon::annotate_value(Tokens words, std::string_view typed, Leaf leaf, std::vector<Item>& items) const {
-  const auto found = values_.find(value_key(words));
-  if (found == values_.end()) return;
-  const bool is_quoted = leaf.kind == Leaf::Kind::literal;
-  const auto is_as_typed = [&](const auto& entry) {
-    const auto alias = entry.first->value_aliases.find(std::string(typed));
-    return fold(*entry.second) == fold(typed) ||
-           (alias != entry.first->value_aliases.end() && alias->second == *entry.second);
-  };
-  const bool has_one_as_typed = std::ranges::any_of(found->second, is_as_typed);
-  const bool has_no_word =
-      std::ranges::none_of(words, [](const Token& token) { return token.kind == Token::Kind::word; });
-  for (const auto& entry : found->second) {
-    const auto& [field, label] = entry;
-    if ((has_one_as_typed || is_quoted) && !is_as_typed(entry)) continue;
-    const bool is_shouted_code = typed == *label && typed.size() > 1 && std::ranges::all_of(typed, is_upper);
-    const bool is_weak = has_no_word || typed.size() == 1 || field->role == catalog::Role::flag ||
-                         (is_grammar(words) && !is_shouted_code);
-    const bool is_common = !is_quoted && !is_weak && english()["common_modifier"].contains(fold(typed));
-    items.push_back(value_item(*field, *label, leaf, (is_weak && !is_quoted) || is_common));
-    if (is_common)
-      items.push_back(value_item(*field, *label, {leaf.begin, leaf.end, leaf.kind, Match::suggested}, false));
-  }
-}
-
-void Lexicon::annotate(std::string_view question, Tokens tokens, std::vector<Item>& items) const {
-  for (std::size_t begin = 0; begin < tokens.size(); ++begin) {
-    const Token& first = tokens[begin];
-    const Leaf alone{begin, begin + 1, Leaf::Kind::name};
-    if (const Field* field = first.kind == Token::Kind::field_id ? model_.find_field(first.text) : nullptr;
-        field != nullptr && !field->hidden) {
+// Ids in brackets, and names in quotes.
+void Lexicon::add_enclosed(Tokens tokens, std::vector<Item>& items) const {
+  const catalog::Model& model = context_.model;
+  for (std::size_t at = 0; at < tokens.size(); ++at) {
+    if (tokens[at].kind < Token::Kind::quoted) continue;
+    const std::string& text = tokens[at].text;
+    const bool is_id = tokens[at].kind == Token::Kind::field_id;
+    const Leaf alone{at, at + 1, Leaf::Kind::name};
+    if (const catalog::Field* field = is_id ? model.find_field(text) : nullptr; field != nullptr && !field->hidden) {
       items.push_back(name_item(Attribute{field}, alone, false));
-    } else if (first.kind == Token::Kind::field_id && model_.find_entity(first.text) != nullptr) {
-      items.push_back(name_item(Subject{.entity = model_.find_entity(first.text), .is_generic = true}, alone, true));
-    } else if (first.kind == Token::Kind::field_id && first.text.starts_with("metric:") &&
-               model_.find_metric(first.text.substr(7)) != nullptr) {
-      items.push_back(name_item(Measure{{{.metric = model_.find_metric(first.text.substr(7))}}}, alone, false));
-    } else if (first.kind >= Token::Kind::quoted) {
-      const auto inside = tokenise_phrase(first.text);
-      annotate_name(inside, alone, items);
-      annotate_value(inside, first.text, {begin, begin + 1, Leaf::Kind::literal}, items);
-    }
-    for (std::size_t end = begin + 1;
-         end <= std::min(tokens.size(), begin + longest_) && tokens[end - 1].kind < Token::Kind::quoted; ++end) {
-      const Tokens words = tokens.subspan(begin, end - begin);
-      if (may_be_name(words)) annotate_name(words, {begin, end, Leaf::Kind::name}, items);
-      annotate_value(words, question.substr(first.begin, words.back().end - first.begin),
-                     {begin, end, Leaf::Kind::value}, items);
+    } else if (is_id && model.find_entity(text) != nullptr) {
+      items.push_back(name_item(Subject{.entity = model.find_entity(text), .is_generic = true}, alone, true));
+    } else if (is_id && text.starts_with("metric:") && model.find_metric(text.substr(7)) != nullptr) {
+      items.push_back(name_item(Measure{{{.metric = model.find_metric(text.substr(7))}}}, alone, false));
+    } else {
+      for (Item& item : names_.whole(tokenise_phrase(text))) {
+        item.begin = item.leaves[0].begin = at;
+        item.end = item.leaves[0].end = at + 1;
+        if (item.leaves[0].match <= Match::partial) items.push_back(std::move(item));
+      }
     }
   }
 }
 
-void Lexicon::suggest(Tokens tokens, std::size_t at, std::vector<Item>& items) const {
-  if (tokens[at].kind != Token::Kind::word) return;
-  const std::string word = singular(tokens[at].text);
-  const Leaf leaf{at, at + 1, Leaf::Kind::name, Match::suggested};
-  const int slips = word.size() < 4 ? 0 : word.size() < 8 ? 1 : 2;
-  std::map<std::string, std::vector<Item>> found;  // in a fixed order, unlike the tables that are searched
-  for (const auto& [key, entries] : names_) {
-    if (!is_misspelling(word, key, slips) && !are_kindred(word, key)) continue;
-    for (const Entry& entry : entries)
-      found[key].push_back(
-          name_item(entry.phrase, leaf, word != tokens[at].text && std::holds_alternative<Subject>(entry.phrase)));
+void Lexicon::add_known(std::string_view question, Date today, Annotation& found) const {
+  const Tokens tokens = found.tokens;
+  std::vector<Item>& items = found.leaves;
+  items.clear();
+  add_function_words(tokens, items);
+  add_numbers(tokens, items);
+  Calendar calendar{today, context_.model.calendar, years_};
+  const auto allow = [&](int year) {
+    if (!std::ranges::contains(calendar.years, year)) calendar.years.push_back(year);
+  };
+  allow(today.civil().year);
+  for (const Item& item : items) {
+    const auto* number = std::get_if<Number>(&item.phrase);
+    if (number != nullptr && number->like_year)
+      allow(static_cast<int>(number->values[0].units)), allow(static_cast<int>(number->values[0].units) - 1);
   }
-  const std::string padded = " " + word + " ";
-  for (const auto& [key, entries] : values_) {
-    const bool has_word = word.size() > 2 && key.contains(word) && (" " + key + " ").contains(padded);
-    if (!has_word && !is_misspelling(word, key, slips)) continue;
-    for (const auto& [field, label] : entries) found["~" + key].push_back(value_item(*field, *label, leaf, false));
+  add_periods(tokens, calendar, items);
+  names_.annotate(tokens, items);
+  labels_.annotate(question, tokens, items);
+  add_enclosed(tokens, items);
+  drop_outranked(items);
+  add_implied(names_, context_.model, tokens, items);
+  found.unknown = unmatched(tokens.size(), items);
+}
+
+// What is quoted, a run of unknown words, or the capitalised words around them, may be a value that no index has.
+void Lexicon::add_looked_up(std::string_view question, Annotation& found) const {
+  const Tokens tokens = found.tokens;
+  const auto is_unknown = [&](std::size_t at) { return std::ranges::contains(found.unknown, at); };
+  const auto is_proper = [&](std::size_t at) {
+    return is_unknown(at) || (at > 0 && is_upper(question[tokens[at].begin])) ||
+           tokens[at].kind == Token::Kind::number ||
+           (tokens[at].glued && at + 1 < tokens.size() && tokens[at + 1].glued);
+  };
+  std::set<std::pair<std::size_t, std::size_t>> spans;
+  for (const std::size_t at : found.unknown) {
+    for (const auto& belongs : std::to_array<std::function<bool(std::size_t)>>({is_unknown, is_proper})) {
+      std::size_t begin = at;
+      std::size_t end = at + 1;
+      while (tokens[at].kind < Token::Kind::quoted && begin > 0 && belongs(begin - 1)) --begin;
+      while (tokens[at].kind < Token::Kind::quoted && end < tokens.size() && belongs(end)) ++end;
+      spans.emplace(begin, end);
+    }
   }
-  items.append_range(found | std::views::values | std::views::join | std::views::take(max_suggestions));
+  const auto is_unsafe = [](const Item& item) { return is_any_word(item, {"writes", "sql", "injection"}); };
+  if (spans.size() > max_look_ups || std::ranges::any_of(found.leaves, is_unsafe)) return;
+  for (const auto& [begin, end] : spans) {
+    const std::string_view typed = question.substr(tokens[begin].begin, tokens[end - 1].end - tokens[begin].begin);
+    found.leaves.append_range(
+        labels_.look_up(tokens[begin].kind == Token::Kind::quoted ? tokens[begin].text : typed, begin, end));
+  }
+  found.unknown = unmatched(tokens.size(), found.leaves);
+}
+
+// Only what is no word at all, and only into the one word that it is near to.
+bool Lexicon::correct_spelling(std::string_view question, Annotation& found) const {
+  std::vector<std::string_view> known = function_words();
+  const Strings categories = labels_.category_words();
+  known.append_range(categories);
+  for (const Name& name : names_.all()) {
+    known.append_range(name.words);
+    for (const std::string& word : name.words) known.append_range(lists_with("short", word));
+  }
+  for (const std::size_t at : found.unknown) {
+    Token& token = found.tokens[at];
+    if (token.kind != Token::Kind::word || token.text.size() < shortest_corrected) continue;
+    const auto near = nearest_words(token.text, known);
+    if (near.size() != 1 || is_english(token.text)) continue;
+    found.corrections.push_back(
+        fmt("\"{}\" is read as \"{}\"", question.substr(token.begin, token.end - token.begin), *near.begin()));
+    token.text = *near.begin();
+  }
+  return !found.corrections.empty();
+}
+
+Annotation Lexicon::annotate(std::string_view question, std::vector<Token> tokens, Date today) const {
+  Annotation found{std::move(tokens)};
+  add_known(question, today, found);
+  add_looked_up(question, found);
+  if (!found.unknown.empty() && found.unknown.size() <= max_suggested_words && correct_spelling(question, found)) {
+    add_known(question, today, found);
+    add_looked_up(question, found);
+  }
+  add_texts(question, found.tokens, found.leaves);
+  if (found.unknown.size() > max_suggested_words) return found;
+  for (const std::size_t at : found.unknown) {
+    if (found.tokens[at].kind != Token::Kind::word) continue;
+    std::vector<Item> guesses = names_.suggest(found.tokens, at);
+    guesses.append_range(labels_.suggest(found.tokens, at));
+    found.leaves.append_range(guesses | std::views::take(max_suggestions));
+  }
+  return found;
+}
+
+std::vector<Item> Lexicon::long_names(std::string_view text, Tokens tokens) const {
+  std::vector<Item> items;
+  names_.annotate(tokens, items);
+  labels_.annotate(text, tokens, items);
+  std::erase_if(items,
+                [](const Item& item) { return item.end == item.begin + 1 || item.leaves[0].match != Match::exact; });
+  return items;
+}
+
+std::vector<Item> Lexicon::meanings(std::string_view phrase) const {
+  const auto tokens = tokenise_phrase(phrase);
+  std::vector<Item> items = names_.whole(tokens);
+  labels_.annotate(phrase, tokens, items);
+  std::erase_if(items, [&](const Item& item) {
+    return item.begin > 0 || item.end < tokens.size() || item.leaves[0].match == Match::suggested;
+  });
+  return items;
 }
 
 }  // namespace crossfoot::language

@@ -1,42 +1,41 @@
 // Attributes, values, numbers and subjects, made longer.
 #include <algorithm>
+#include <utility>
 
 #include "catalog/routes.h"
+#include "language/english.h"
+#include "language/names.h"
 #include "language/rule.h"
 #include "plan/walk.h"
 
 namespace crossfoot::language {
 namespace {
 
-bool is_plain(const Subject& subject) { return plan::is_always(subject.scope.condition); }
+using catalog::Field;
+using plan::Comparator;
 
-// The entities that a condition tests fields of. The event time counts as nobody's.
-Strings tested_entities(const plan::Condition& condition, const catalog::Model& model) {
-  Strings entities;
-  plan::for_each_test(condition, [&](const plan::Condition& test) {
-    const plan::FieldRef* ref = plan::tested_field(test);
-    if (ref == nullptr || ref->id != plan::event_time_id)
-      entities.push_back(ref == nullptr ? std::get<plan::HasRelated>(test.node).owner : model.field(ref->id).entity);
-  });
-  return entities;
+Produced own_attribute(const Subject& subject, Attribute attribute) {
+  const bool is_its_own =
+      subject.key == nullptr ? attribute.field->entity == subject.entity->id : attribute.field == subject.label;
+  if (!is_plain(subject) || !is_its_own || attribute.is_owned || attribute.is_tally) return {};
+  attribute.is_owned = true;
+  attribute.names_metric_too = false;
+  if (attribute.via.empty() && subject.is_role) attribute.via = subject.via;
+  return attribute;
 }
 
-bool describes(const Predicate& predicate, const Subject& subject, const catalog::Model& model) {
-  return std::ranges::all_of(tested_entities(predicate.condition, model), [&](const std::string& entity) {
-    return catalog::reaches(model, subject.entity->id, entity);
-  });
-}
+// "Name of the region" and "values of the fare" say no more than the column's name.
+Produced same_column(Attribute attribute, bool suits) { return suits && !attribute.is_verb ? attribute : Produced(); }
 
-Produced own_attribute(const Subject& subject, const Attribute& attribute) {
-  return is_plain(subject) && subject.key == nullptr && attribute.field->entity == subject.entity->id
-             ? Attribute{attribute.field, attribute.via, attribute.plural, attribute.is_verb}
-             : Produced();
+bool holds_names(const Attribute& attribute) {
+  return attribute.field->type == catalog::Type::text && attribute.field->role != catalog::Role::flag &&
+         !attribute.field->name.ends_with("name");
 }
 
 Produced value_list(const Matched& m, bool joined_by_and) {
   Values list = m.at<Values>(0);
-  const auto& rest = m.at<Values>(2);
-  if (list.field != rest.field || list.values.size() > 1) return {};
+  const auto& rest = m.at<Values>(3);
+  if (list.field != rest.field || (list.values.size() > 1 && list.joined_by_and)) return {};
   list.values.append_range(rest.values);
   list.needs_attribute |= rest.needs_attribute;
   list.joined_by_and = rest.values.size() > 1 ? rest.joined_by_and : joined_by_and;
@@ -50,22 +49,37 @@ Produced number_list(const Matched& m) {
   return list;
 }
 
-Produced with_related(Subject owner, const Subject& rows, const Predicate& where, bool has,
-                      const catalog::Model& model) {
-  const bool are_its_rows = owner.key == nullptr && rows.key == nullptr && owner.entity != rows.entity &&
-                            catalog::reaches(model, rows.entity->id, owner.entity->id);
-  if (!are_its_rows || where.means_each || !describes(where, rows, model)) return {};
-  const plan::Condition related{plan::HasRelated{owner.entity->id, rows.entity->id, where.condition}};
-  owner.scope = both(owner.scope, {has ? related : plan::Condition{plan::Not{related}}, Predicate::Form::simple, false,
-                                   where.year_guessed});
-  return owner;
+Produced bound(Comparator comparator, const Number& number) {
+  return number.values.size() == 1 ? Bounds{{{comparator, number}}} : Produced();
 }
 
-Produced with_rows(const Matched& m, bool has) {
-  const auto& rows = m.at<Subject>(2);
-  return with_related(m.at<Subject>(0), rows, m.has(3) ? both(rows.scope, m.at<Predicate>(3)) : rows.scope, has,
-                      m.context.model);
+// In "between 5 and 10%" the mark is shared; in "between 5 and 10k" the thousands are, if they can be.
+Produced range(Number low, const Number& high) {
+  if (low.values.size() > 1 || high.values.size() > 1) return {};
+  const auto scaled = low.power == 0 ? low.values[0].shifted(high.power) : std::nullopt;
+  if (high.power > 0 && scaled && *scaled < high.values[0]) low = {{*scaled}, low.mark, false, high.power};
+  if (low.mark.empty()) low.mark = high.mark;
+  return low.values[0] <= high.values[0] ? Bounds{{{Comparator::at_least, low}, {Comparator::at_most, high}}}
+                                         : Produced();
 }
+
+Produced scoped(const Matched& m) {
+  Predicate before = m.at<Predicate>(0);
+  Subject subject = m.at<Subject>(2);
+  if (before.form != Predicate::Form::bare && (before.form != Predicate::Form::negated || !before.opens_bare))
+    return {};
+  if (before.verb_date != nullptr && (before.verb_date->entity != subject.entity->id || before.verb_date->nulls == 0))
+    return {};
+  // "2024 drivers" goes by the drivers' own date, whatever is measured.
+  const Field* time = subject.key == nullptr ? catalog::event_time(m.context.model, subject.entity->id) : nullptr;
+  before.condition = plan::with_fields(before.condition, [&](plan::FieldRef& ref) {
+    if (ref.id == plan::event_time_id && time != nullptr) ref.id = time->id;
+  });
+  subject.scope = both(before, subject.scope);
+  return subject;
+}
+
+Link link(Link::Kind kind, bool negated = false, bool attaches = false) { return {kind, negated, attaches}; }
 
 const Rule rules[] = {
     {"product category", "Subject possessive? Attribute",
@@ -78,10 +92,71 @@ const Rule rules[] = {
                   ? Attribute{m.at<Attribute>(0).field, join.field->id}
                   : Produced();
      }},
-    {"red and blue", "Values and Values", [](const Matched& m) { return value_list(m, true); }},
-    {"red or blue", "Values or Values", [](const Matched& m) { return value_list(m, false); }},
+    {"number of doors", "quantity_of Attribute",
+     [](const Matched& m) {
+       Attribute attribute = m.at<Attribute>(1);
+       const bool is_quantity = attribute.field->is_measure() || attribute.field->role_is_guess;
+       return std::exchange(attribute.is_tally, true) ? Produced() : same_column(attribute, is_quantity);
+     }},
+    {"fare values", "Attribute values",
+     [](const Matched& m) {
+       return same_column(m.at<Attribute>(0), m.value(1) != "amount" || m.at<Attribute>(0).field->is_measure());
+     }},
+    {"port names", "Attribute name_of",
+     [](const Matched& m) { return same_column(m.at<Attribute>(0), holds_names(m.at<Attribute>(0))); }},
+    {"names of the ports", "name_of of Attribute",
+     [](const Matched& m) { return same_column(m.at<Attribute>(2), holds_names(m.at<Attribute>(2))); }},
+    {"kinds of cargo", "kinds_of Attribute",
+     [](const Matched& m) {
+       Attribute attribute = m.at<Attribute>(1);
+       attribute.plural = true;
+       return same_column(attribute, attribute.field->role == catalog::Role::dimension && !attribute.field->unique);
+     }},
+    {"how old", "opener Scale",
+     [](const Matched& m) -> Produced {
+       const auto& scale = m.at<Scale>(1);
+       return m.value(0) == "how" && scale.degree == Scale::Degree::plain && scale.field->is_measure()
+                  ? Attribute{scale.field}
+                  : Produced();
+     }},
+    {"most expensive", "most Scale",
+     [](const Matched& m) -> Produced {
+       const auto& scale = m.at<Scale>(1);
+       return scale.degree == Scale::Degree::plain
+                  ? Scale{scale.field, scale.rises == (m.value(0) == "descending"), Scale::Degree::superlative}
+                  : Produced();
+     }},
+    {"more expensive", "more Scale",
+     [](const Matched& m) -> Produced {
+       const auto& scale = m.at<Scale>(1);
+       return scale.degree == Scale::Degree::plain
+                  ? Scale{scale.field, scale.rises == (m.value(0) == "greater"), Scale::Degree::comparative}
+                  : Produced();
+     }},
+
+    {"red and blue", "Values comma? and Values",
+     [](const Matched& m) { return m.value(2) == "but" ? Produced() : value_list(m, true); }},
+    {"red or blue", "Values comma? or Values",
+     [](const Matched& m) { return m.has(1) ? Produced() : value_list(m, false); }},
+    {"red nor blue", "Values comma? nor Values",
+     [](const Matched& m) { return m.has(1) ? Produced() : value_list(m, false); }},
     {"4, 6 and 8", "Number and Number", number_list},
     {"4 or 6", "Number or Number", number_list},
+    {"over 5", "comparator Number", [](const Matched& m) { return bound(m.meaning<Comparator>(0), m.at<Number>(1)); }},
+    {"5 or more", "Number or_beyond",
+     [](const Matched& m) { return bound(m.meaning<Comparator>(1), m.at<Number>(0)); }},
+    {"between 5 and 9", "between Number and Number",
+     [](const Matched& m) { return range(m.at<Number>(1), m.at<Number>(3)); }},
+    {"from 5 to 9", "from? Number to Number", [](const Matched& m) { return range(m.at<Number>(1), m.at<Number>(3)); }},
+    {"over 5 but under 9", "Bounds and Bounds",
+     [](const Matched& m) -> Produced {
+       Bounds all = m.at<Bounds>(0);
+       all.limits.append_range(m.at<Bounds>(2).limits);
+       return all.limits.size() == 2 && all.limits[0].first != all.limits[1].first ? all : Produced();
+     }},
+    {"negative", "signed", [](const Matched& m) { return bound(m.meaning<Comparator>(0), {{Decimal{0}}}); }},
+    {"the letter x", "piece Text", [](const Matched& m) -> Produced { return m.at<Text>(1); }},
+
     {"rows", "rows",
      [](const Matched& m) {
        Produced each;
@@ -96,35 +171,55 @@ const Rule rules[] = {
                   ? Subject{.entity = subject.entity, .plural = true, .is_generic = true}
                   : Produced();
      }},
-    {"red vans", "Predicate Subject",
+    {"delay events", "Subject occurrences",
      [](const Matched& m) -> Produced {
-       Predicate before = m.at<Predicate>(0);
-       Subject subject = m.at<Subject>(1);
-       if (before.form != Predicate::Form::bare || !describes(before, subject, m.context.model)) return {};
-       // "2024 drivers" goes by the drivers' own date, whatever is measured.
-       const catalog::Field* time =
-           subject.key == nullptr ? catalog::event_time(m.context.model, subject.entity->id) : nullptr;
-       before.condition = plan::with_fields(before.condition, [&](plan::FieldRef& ref) {
-         if (ref.id == plan::event_time_id && time != nullptr) ref.id = time->id;
-       });
-       subject.scope = both(before, subject.scope);
-       return subject;
+       Subject subject = m.at<Subject>(0);
+       return std::exchange(subject.plural, true) ? Produced() : subject;
      }},
-    {"drivers with night trips", "Subject has Subject Predicate?", [](const Matched& m) { return with_rows(m, true); }},
-    {"drivers without any trips", "Subject has_no Subject Predicate?",
-     [](const Matched& m) { return with_rows(m, false); }},
-    {"shipments that include glass", "Subject has Predicate",
-     [](const Matched& m) {
-       const auto& where = m.at<Predicate>(2);
-       const catalog::Model& model = m.context.model;
-       Produced each;
-       if (where.form != Predicate::Form::bare || describes(where, m.at<Subject>(0), model)) return each;
-       for (const std::string& bridge :
-            catalog::nearest_children(model, tested_entities(where.condition, model), m.at<Subject>(0).entity->id)) {
-         each.append_range(with_related(m.at<Subject>(0), {&model.entity(bridge)}, where, true, model));
-       }
-       return each;
+    {"pilots", "Values",
+     [](const Matched& m) -> Produced {
+       const auto& values = m.at<Values>(0);
+       // Where there are quantities, "how many vans" may ask for those.
+       const auto is_quantity = [](const Field& field) {
+         return field.is_measure() && english()["quantity_noun"].contains(singular(words_of(field.name).back()));
+       };
+       if (!values.plural || values.needs_attribute || std::ranges::any_of(m.context.model.fields, is_quantity))
+         return {};
+       return Subject{.entity = &m.context.model.entity(values.field->entity),
+                      .plural = true,
+                      .scope = {{plan::InSet{{values.field->id}, values.values}}, Predicate::Form::bare},
+                      .is_countable = true,
+                      .is_by_value = true};
      }},
+    {"a single fare", "single Attribute",
+     [](const Matched& m) -> Produced {
+       Attribute attribute = m.at<Attribute>(1);
+       return attribute.field->is_measure() && !std::exchange(attribute.is_owned, true) ? attribute : Produced();
+     }},
+    {"red vans", "Predicate possessive? Subject", scoped},
+
+    {"fare", "Attribute",
+     [](const Matched& m) -> Produced {
+       return Noun{{.attribute = m.at<Attribute>(0), .plural = m.at<Attribute>(0).plural}};
+     }},
+    {"drivers", "Subject",
+     [](const Matched& m) -> Produced {
+       return Noun{{.subject = m.at<Subject>(0), .plural = m.at<Subject>(0).plural}};
+     }},
+    {"month", "Group",
+     [](const Matched& m) -> Produced {
+       const auto& keys = m.at<Group>(0).keys;
+       return keys.size() == 1 && (keys[0].grain || keys[0].part || keys[0].binned || keys[0].pseudonymous)
+                  ? Noun{keys[0]}
+                  : Produced();
+     }},
+    {"with", "has",
+     [](const Matched& m) -> Produced {
+       const std::string_view kind = m.value(0);
+       return link(Link::Kind::has, kind == "no" || kind == "without", kind == "with" || kind == "without");
+     }},
+
+    {"never", "negator", [](const Matched&) -> Produced { return link(Link::Kind::none, true); }},
 };
 
 }  // namespace

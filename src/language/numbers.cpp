@@ -105,6 +105,8 @@ std::optional<Count> read_ordinal(Tokens tokens) {
 void add_numbers(Tokens tokens, std::vector<Item>& items) {
   for (std::size_t begin = 0; begin < tokens.size(); ++begin) {
     if (auto item = read_number(tokens, begin)) items.push_back(std::move(*item));
+    const auto quoted = tokens[begin].kind == Token::Kind::quoted ? Decimal::parse(tokens[begin].text) : std::nullopt;
+    if (quoted) items.push_back({begin, begin + 1, Number{{*quoted}}, {{begin, begin + 1, Leaf::Kind::literal}}});
   }
 }
 

@@ -1,106 +1,115 @@
 #include "language/parser.h"
 
 #include <algorithm>
-#include <set>
 
 #include "language/english.h"
-#include "language/numbers.h"
-#include "language/periods.h"
+#include "language/notation.h"
+#include "language/request.h"
 
 namespace crossfoot::language {
 namespace {
 
 constexpr std::size_t max_tokens = 400;
-constexpr int max_years = 12;
-constexpr std::size_t max_suggested_words = 4;
 
-// Declared before inferred: a column named "month" beats the month of a date.
-void drop_outranked(std::vector<Item>& items) {
-  static const auto inferred =
-      std::to_array({word_class("grain"), word_class("part"), word_class("tally"), word_class("rows")});
-  std::set<std::pair<std::size_t, std::size_t>> named;
-  for (const Item& item : items) {
-    if (std::holds_alternative<Attribute>(item.phrase) && item.leaves[0].match == Leaf::Match::exact)
-      named.emplace(item.begin, item.end);
-  }
-  std::erase_if(items, [&](const Item& item) {
-    const auto* word = std::get_if<Word>(&item.phrase);
-    return word != nullptr && std::ranges::contains(inferred, word->word_class) &&
-           named.contains({item.begin, item.end});
+bool opens_with(const Parse& parse, std::string_view name, std::size_t fewest_tokens = 1) {
+  return std::ranges::any_of(parse.leaves, [&](const Item& item) {
+    return item.begin == 0 && item.end >= fewest_tokens && is_word(item, word_class(name));
   });
 }
 
-// Quoted text, and codes such as "XK-42" that have a digit and no space.
-void add_texts(std::string_view question, Tokens tokens, std::vector<Item>& items) {
-  for (std::size_t begin = 0; begin < tokens.size(); ++begin) {
-    std::size_t end = begin + 1;
-    const auto add = [&](std::string text) {
-      items.push_back({begin, end, Text{std::move(text)}, {{begin, end, Leaf::Kind::literal}}});
+// "Is ...?" and "Did ...?" want a yes or no, whatever else their words could be read as.
+bool asks_whether(const Parse& parse) {
+  const auto is_name = [](const Item& item) {
+    return item.begin == 0 && item.end > 1 && item.leaves[0].kind >= Leaf::Kind::name;
+  };
+  return opens_with(parse, "auxiliary") && !opens_with(parse, "filler", 2) &&
+         std::ranges::none_of(parse.leaves, is_name);
+}
+
+bool is_follow_up(const Parse& parse, const std::vector<Cover>& covers, const catalog::Model& model) {
+  const bool opens_as_one = opens_with(parse, "and") || opens_with(parse, "instead") || opens_with(parse, "also") ||
+                            opens_with(parse, "only");
+  if (asks_whether(parse)) return false;
+  if (covers.empty()) return opens_as_one || opens_with(parse, "by");
+  return std::ranges::any_of(covers, [&](const Cover& cover) {
+    const auto request = assemble(cover, model, false);
+    if (!request) return false;
+    const auto is_whole = [](const Output& output) {
+      return output.joints.has(Joint::which) ||
+             (std::holds_alternative<Measure::Term>(output.what) && output.joints.has(Joint::there));
     };
-    if (tokens[begin].kind == Token::Kind::quoted) add(tokens[begin].text);
-    if (tokens[begin].kind > Token::Kind::number ||
-        (tokens[begin].glued && tokens[begin - 1].kind != Token::Kind::symbol))
-      continue;
-    while (end < tokens.size() && tokens[end].glued && tokens[end].kind < Token::Kind::quoted) ++end;
-    while (tokens[end - 1].kind == Token::Kind::symbol) --end;
-    const std::string_view code = question.substr(tokens[begin].begin, tokens[end - 1].end - tokens[begin].begin);
-    if (std::ranges::any_of(code, is_digit)) add(std::string(code));
-  }
+    const bool is_marked = opens_as_one || cover.back().joints.has(Joint::instead, Joint::also);
+    const bool compares_its_own =
+        request->comparison && !opens_as_one && (request->comparison->subject || !request->steps.empty());
+    return request->outputs.empty() ? (!request->ranking || !request->ranking->ranked) && !compares_its_own
+                                    : is_marked && !cover.back().joints.has(Joint::there) &&
+                                          std::ranges::none_of(request->outputs, is_whole);
+  });
 }
 
 }  // namespace
 
-Parser::Parser(Context context) : context_(context), lexicon_(context.model, context.policy) {
-  std::set<int, std::greater<>> years;
-  for (const catalog::Field& field : context.model.fields) {
-    if (!as_date(field.max) || context.policy.denies(field)) continue;
-    const int last = as_date(field.max)->civil().year;
-    for (int year = last; year >= as_date(field.min)->civil().year && year > last - max_years; --year)
-      years.insert(year);
-  }
-  years_.assign(years.begin(), years.end());
-}
-
-void Parser::annotate(std::string_view question, Date today, Parse& parse) const {
-  const Tokens tokens = parse.tokens;
-  std::vector<Item>& items = parse.leaves;
-  add_function_words(tokens, items);
-  add_numbers(tokens, items);
-  Calendar calendar{today, context_.model.calendar, years_};
-  const auto allow = [&](int year) {
-    if (!std::ranges::contains(calendar.years, year)) calendar.years.push_back(year);
+Parse Parser::parse(std::string_view question, Date today, const plan::Plan* previous) const {
+  const auto as_written = [&](Parse parse) {
+    if (auto plan = read_notation(question, context_)) parse = {.readings = Readings{{{std::move(*plan)}}}};
+    return parse;
   };
-  allow(today.civil().year);
-  for (const Item& item : items) {
-    const auto* number = std::get_if<Number>(&item.phrase);
-    if (number != nullptr && number->like_year)
-      allow(static_cast<int>(number->values[0].units)), allow(static_cast<int>(number->values[0].units) - 1);
+  const bool is_formal = question.find_first_of("([") != std::string_view::npos || question.starts_with("list of ");
+  if (Parse formal = is_formal ? as_written({}) : Parse(); formal.readings) return formal;
+  Parse parse = parse_english(question, today, previous);
+  if (is_formal) return parse;
+  if (!parse.readings || parse.readings->rivals.empty()) return as_written(std::move(parse));
+  // A filter that is spelt out as a reading spells it has the reading's scopes.
+  const auto& rivals = parse.readings->rivals;
+  if (Parse formal = rivals.size() > 1 && question.contains(" where ") ? as_written({}) : Parse(); formal.readings) {
+    const auto is_it = [&](const Reading& rival) {
+      return rival.is_sure() && *rival.plan == *formal.readings->rivals.front().plan;
+    };
+    if (std::ranges::any_of(rivals, is_it)) return formal;
   }
-  add_periods(tokens, calendar, items);
-  lexicon_.annotate(question, tokens, items);
-  drop_outranked(items);
-
-  std::vector<bool> matched(tokens.size());
-  for (const Item& item : items)
-    std::fill(matched.begin() + static_cast<std::ptrdiff_t>(item.begin),
-              matched.begin() + static_cast<std::ptrdiff_t>(item.end), true);
-  for (std::size_t at = 0; at < tokens.size(); ++at) {
-    if (!matched[at]) parse.unknown.push_back(at);
-  }
-  add_texts(question, tokens, items);
-  if (parse.unknown.size() > max_suggested_words) return;
-  for (const std::size_t at : parse.unknown) lexicon_.suggest(tokens, at, items);
+  return parse;
 }
 
-Parse Parser::parse(std::string_view question, Date today) const {
-  Parse parse{tokenise_question(question)};
-  if (parse.tokens.size() > max_tokens) return parse;
-  annotate(question, today, parse);
+bool Parser::goes_on(std::string_view question) const {
+  std::vector<Token> tokens = tokenise_question(question);
+  if (tokens.size() > max_tokens) return false;
+  const Parse parse{lexicon_.annotate(question, std::move(tokens), {})};
+  const auto covers = build_chart(parse.leaves, parse.tokens.size(), context_).and_then([&](const Chart& chart) {
+    return find_covers(chart).transform(
+        [&](const Covers& found) { return is_follow_up(parse, found.all, context_.model); });
+  });
+  return covers.value_or(false);
+}
+
+bool Parser::is_one_phrase(std::string_view text) const {
+  const Annotation found = lexicon_.annotate(text, tokenise_question(text), {});
+  const auto chart = found.tokens.size() > max_tokens || found.tokens.empty()
+                         ? std::nullopt
+                         : build_chart(found.leaves, found.tokens.size(), context_);
+  return chart && std::ranges::any_of(chart->front(), [&](const Item& item) {
+           const bool is_sure = !std::ranges::contains(item.leaves, Leaf::Match::suggested, &Leaf::match);
+           return item.end == found.tokens.size() && is_sure &&
+                  (std::holds_alternative<Measure>(item.phrase) || std::holds_alternative<Predicate>(item.phrase) ||
+                   std::holds_alternative<Subject>(item.phrase));
+         });
+}
+
+Parse Parser::parse_english(std::string_view question, Date today, const plan::Plan* previous) const {
+  std::vector<Token> tokens = tokenise_question(question);
+  if (tokens.size() > max_tokens) return {{std::move(tokens)}};
+  Parse parse{lexicon_.annotate(question, std::move(tokens), today)};
   const auto chart = build_chart(parse.leaves, parse.tokens.size(), context_);
   const auto covers = chart ? find_covers(*chart) : std::nullopt;
   if (!covers) return parse;
   parse.reached = covers->reached;
-  parse.readings = weigh_readings(covers->all, context_);
+  const Occasion occasion{today, asks_whether(parse)};
+  parse.goes_on = previous == nullptr ? opens_with(parse, "and") : is_follow_up(parse, covers->all, context_.model);
+  if (previous != nullptr && parse.goes_on) {
+    parse.readings = weigh_readings(covers->all, context_, {today, false, previous});
+  } else {
+    // With no question before it, "and by port?" has nothing to go on from.
+    parse.readings = parse.goes_on ? Readings() : weigh_readings(covers->all, context_, occasion);
+  }
   return parse;
 }
 

@@ -3,34 +3,35 @@
 
 #include <optional>
 #include <string_view>
-#include <vector>
 
 #include "language/lexicon.h"
 #include "language/readings.h"
 
 namespace crossfoot::language {
 
-struct Parse {
-  std::vector<Token> tokens;
-  std::vector<Item> leaves;
-  std::vector<std::size_t> unknown;  // tokens that nothing matches
+struct Parse : Annotation {
   std::size_t reached = 0;           // the first token that no cover got past
   std::optional<Readings> readings;  // empty if the question is too complex
+  bool goes_on = false;              // from an earlier question
 };
 
 class Parser {
  public:
-  explicit Parser(Context context);
+  explicit Parser(Context context) : context_(context), lexicon_(context) {}
 
-  [[nodiscard]] Parse parse(std::string_view question, Date today) const;
+  [[nodiscard]] Parse parse(std::string_view question, Date today, const plan::Plan* previous = nullptr) const;
+  // Whether it says that it goes on from another question, or asks for nothing by itself.
+  [[nodiscard]] bool goes_on(std::string_view question) const;
+  // Whether the text is, all together, a measure, a condition or some things.
+  [[nodiscard]] bool is_one_phrase(std::string_view text) const;
   [[nodiscard]] const Context& context() const { return context_; }
+  [[nodiscard]] const Lexicon& lexicon() const { return lexicon_; }
 
  private:
-  void annotate(std::string_view question, Date today, Parse& parse) const;
+  [[nodiscard]] Parse parse_english(std::string_view question, Date today, const plan::Plan* previous) const;
 
   Context context_;
   Lexicon lexicon_;
-  std::vector<int> years_;  // that the data has dates in, latest first
 };
 
 }  // namespace crossfoot::language

@@ -48,6 +48,7 @@ const Rule rules[] = {
      [](const Matched& m) { return range(m.at<Period>(1), m.at<Period>(3)); }},
     {"since May 2020", "bound Period", [](const Matched& m) { return bounded(m.at<Period>(1), m.value(0)); }},
     {"from 2020 onwards", "from? Period onwards", [](const Matched& m) { return bounded(m.at<Period>(1), "since"); }},
+    {"2020 or earlier", "Period backwards", [](const Matched& m) { return bounded(m.at<Period>(0), "until"); }},
     {"2019 and 2021", "Period and Period", list},
     {"2019 or 2021", "Period or Period", list},
 };

@@ -117,6 +117,7 @@ class Scanner {
     scan_relative(start);
     scan_to_date(start);
     scan_ago(start);
+    scan_lasting(start);
     calendar_.rules.fiscal ? scan_fiscal(start) : guess_fiscal(start);
     scan_numeric(start);
     scan_year_first(start);
@@ -291,6 +292,21 @@ class Scanner {
     const auto count = reader.count();
     const auto grain = count ? reader.grain() : std::nullopt;
     if (grain && reader.take({"ago"})) add(reader, shifted(*grain, -*count));
+  }
+
+  // What has been so "for over a week" began more than a week ago.
+  void scan_lasting(Reader reader) {
+    const bool follows_been = std::ranges::contains(tokens_.first(begin_), "been", &Token::text);
+    if (!follows_been || !reader.take({"for"}) ||
+        !(reader.take({"over"}) || (reader.take({"more", "longer"}) && reader.take({"than"}))))
+      return;
+    const auto count = reader.take({"a"}) ? 1 : reader.count();
+    const auto grain = count ? reader.grain() : std::nullopt;
+    if (!grain) return;
+    items_.push_back({begin_,
+                      reader.at(),
+                      Period{{{{}, calendar_.today.plus(-*count, *grain)}}},
+                      {{begin_, reader.at(), Leaf::Kind::literal}}});
   }
 
   void scan_to_date(Reader reader) {

@@ -24,10 +24,23 @@ struct Attribute {
   const catalog::Field* field;
   std::string via;
   bool plural = false;   // where the field's own name is not
-  bool is_verb = false;  // "shipped", for a ship date
+  bool is_verb = false;  // "shipped", for a ship date; "weighs", for a weight
   bool names_metric_too = false;
+  bool is_vague = false;  // "made", which names a date only before a period
+  bool is_tally = false;  // "number of doors"
+  bool is_owned = false;  // "trip fare": that of each trip
   [[nodiscard]] plan::FieldRef ref() const { return {field->id, via}; }
   bool operator==(const Attribute&) const = default;
+};
+
+// An adjective, and the column that it measures.
+struct Scale {
+  enum class Degree { plain, comparative, superlative };
+  const catalog::Field* field;
+  bool rises;  // more of the adjective is a higher value
+  Degree degree;
+  bool needs_noun = false;  // "first", "last"
+  bool operator==(const Scale&) const = default;
 };
 
 struct Values {
@@ -35,6 +48,7 @@ struct Values {
   std::vector<Value> values;
   bool needs_attribute = false;  // "in", "A", "12": too likely to mean something else
   bool joined_by_and = false;
+  bool plural = false;  // "pilots", where the data has "Pilot"
   bool operator==(const Values&) const = default;
 };
 
@@ -44,6 +58,12 @@ struct Number {
   bool like_year = false;
   int power = 0;  // 3 for "5k"
   bool operator==(const Number&) const = default;
+};
+
+// "At least 5", "5 or more", "between 5 and 9": what a figure must be.
+struct Bounds {
+  std::vector<std::pair<plan::Comparator, Number>> limits;
+  bool operator==(const Bounds&) const = default;
 };
 
 struct Period {
@@ -64,16 +84,22 @@ struct Text {
   bool operator==(const Text&) const = default;
 };
 
-// Until it is bound, a period's field is the event time.
+// Until it is bound, a period's field is the event time, and a text match may have none.
 struct Predicate {
-  enum class Form { bare, simple, negated, conjunction, disjunction, where, formal };
+  enum class Form { bare, simple, negated, conjunction, disjunction };
   plan::Condition condition;
   Form form = Form::simple;
   bool means_each = false;  // "A and B" of one field, which across a to-many link asks for both
   bool year_guessed = false;
   bool opens_bare = false;  // of a junction: its first part is bare
   bool ends_bare = false;
-  bool is_exception = false;  // "excluding ..."
+  bool is_exception = false;                  // "excluding ..."
+  bool is_exclusive = false;                  // "only ..."
+  bool is_part = false;                       // it took in a word that, between clauses, stands by itself
+  bool is_of_rows = false;                    // "trip fare over 5", which no total is meant by
+  const catalog::Field* verb_date = nullptr;  // "shipped": time then goes by the ship date
+  bool is_doubtful = false;                   // its last words may as well stand by themselves
+  bool needs_link = false;                    // "4 doors", which by itself may count the doors asked for
   bool operator==(const Predicate&) const = default;
 };
 
@@ -85,8 +111,31 @@ struct Subject {
   bool plural = false;
   bool is_generic = false;  // "rows"
   Predicate scope;
+  std::string via;            // the join that gives it this name: "buyer", for a buyer id
+  bool is_role = false;       // so only the rows that the join points at
+  bool is_countable = false;  // its name cannot mean the money in it
+  bool is_by_value = false;   // "pilots", the staff whose role is Pilot
   bool operator==(const Subject&) const = default;
 };
+
+struct Group {
+  struct Key {
+    std::optional<Attribute> attribute;  // none for a subject, or for the event time
+    std::optional<Subject> subject;
+    std::optional<Grain> grain;
+    std::optional<plan::DatePart> part;
+    bool fiscal = false;
+    bool pseudonymous = false;
+    bool plural = false;
+    bool binned = false;
+    std::optional<Decimal> width;  // of a bin
+    bool operator==(const Key&) const = default;
+  };
+  std::vector<Key> keys;
+  bool operator==(const Group&) const = default;
+};
+
+using Key = Group::Key;
 
 struct Measure {
   struct Term {
@@ -102,91 +151,126 @@ struct Measure {
     bool names_metric_too = false;            // its column's name does
     const catalog::Metric* metric = nullptr;  // then only the aggregate's filter counts
     std::optional<Grain> periodic;            // "total monthly fare"
+    std::optional<plan::Function> outer;      // the "average" of "average number of trips per driver"
+    std::vector<Key> per;
+    std::optional<Key> counted;
+    bool is_amount = false;   // "the most fares", "number of fares"
+    bool is_of_rows = false;  // "the highest single fare"
+
+    bool is_operand = false;  // it took in a filter, and may only be one
     bool operator==(const Term&) const = default;
   };
   std::vector<Term> terms;
   bool operator==(const Measure&) const = default;
 };
 
-struct Group {
-  struct Key {
-    std::optional<Attribute> attribute;  // none for a subject, or for the event time
-    std::optional<Subject> subject;
-    std::optional<Grain> grain;
-    std::optional<plan::DatePart> part;
-    bool fiscal = false;
-    bool pseudonymous = false;
-    bool plural = false;
-    bool operator==(const Key&) const = default;
-  };
-  std::vector<Key> keys;
-  bool operator==(const Group&) const = default;
+// The rest, with Measure and Predicate, are the clauses that a question is covered with.
+
+// A column, things or a unit of time, named and no more. Its place says whether it is shown, added up or narrowed.
+struct Noun {
+  Key key;
+  bool operator==(const Noun&) const = default;
 };
 
-// The rest, with Measure and Predicate, are the clauses that a question is covered with.
+// "With", "never" or a verb, which ties what follows to a noun before it.
+struct Link {
+  enum class Kind { none, has, verb };
+  Kind kind = Kind::none;
+  bool negated = false;
+  bool attaches = false;        // "with", "having": to the nearest noun, not to the sentence's own
+  std::vector<Strings> evoked;  // for each verb that has a meaning: entities and fields, one of which the plan must use
+  Strings hinted;               // those, and what the verbs with no meaning of their own call to mind
+  bool needs_object = false;    // it says nothing by itself
+  bool operator==(const Link&) const = default;
+};
 
 struct Grouping {
   Group group;
   bool per = false;  // "per order" and "monthly" after "average" ask for an average of totals
   bool unsure = false;
+  bool across = false;
+  bool each = false;
+  bool may_be_agent = false;  // "by drivers"
   bool operator==(const Grouping&) const = default;
 };
 
-// "of cancelled orders"
-struct Mention {
-  Subject subject;
-  bool operator==(const Mention&) const = default;
-};
-
-// What a ranking or a threshold is of: "top 5 products", "which brand".
-struct Head {
-  Group group;
-  std::optional<std::int64_t> count;
-  std::optional<plan::Direction> direction;
-  bool operator==(const Head&) const = default;
-};
-
-// "by revenue", "with the most orders", or, whole, "top 5 by revenue within each region".
-struct RankBy {
-  Measure::Term measure;
+// "Top 5 products", "the oldest pilot", "with the most orders", "by revenue": each is a ranking, or part of one.
+struct Ranking {
+  std::optional<Group> ranked;
+  std::optional<Measure::Term> measure;
   std::optional<plan::Direction> direction;
   std::optional<std::int64_t> count;
-  Group within;
-  bool operator==(const RankBy&) const = default;
+  bool needs_link = false;
+  bool operator==(const Ranking&) const = default;
 };
 
 struct Having {
   Measure::Term measure;
-  plan::Comparator comparator;
-  Number number;
+  Bounds bounds;
+  bool is_floating = false;  // its measure came earlier
   bool operator==(const Having&) const = default;
+};
+
+// "Heavier than the average weight", "older than". The words that follow may say which rows set the mark.
+struct Benchmark {
+  Attribute attribute;
+  plan::Comparator comparator;
+  std::optional<plan::Function> function;  // none: the value of the rows that follow
+  const catalog::Field* of;
+  bool operator==(const Benchmark&) const = default;
+};
+
+// Any part of "grew fastest from 2020 to 2021, in percent" or of "higher in Oslo than in Bergen".
+struct Comparison {
+  std::optional<Predicate> subject;  // otherwise a filter gives it
+  std::optional<Predicate> base;
+  std::optional<Grain> lag;
+  std::optional<plan::Comparator> way;  // of the subject against the base
+  std::optional<plan::Operator> op;     // a change or a difference
+  bool is_growth = false;
+  bool is_course = false;  // "from ... to ...", which compares nothing without a word that does
+  std::optional<plan::Direction> extreme;
+  bool operator==(const Comparison&) const = default;
+};
+
+// "Share of", "running total of", "3-month moving average of".
+struct Window {
+  plan::WindowKind kind;
+  std::optional<std::int64_t> buckets;
+  std::optional<Grain> grain;
+  std::optional<Predicate> part;  // of a share
+  bool operator==(const Window&) const = default;
 };
 
 struct Ordering {
   std::optional<Measure::Term> measure;
-  std::optional<Group::Key> group;
+  std::optional<Key> group;
   std::optional<plan::Direction> direction;
+  bool by_text = false;  // "alphabetically"
   bool operator==(const Ordering&) const = default;
 };
 
-using Phrase = std::variant<Word, Attribute, Values, Number, Period, Text, Subject, Group, Predicate, Measure, Grouping,
-                            Mention, Head, RankBy, Having, Ordering>;
+using Phrase = std::variant<Word, Attribute, Scale, Values, Number, Bounds, Period, Text, Subject, Group, Predicate,
+                            Measure, Noun, Link, Grouping, Ranking, Having, Benchmark, Comparison, Window, Ordering>;
 
 constexpr auto phrase_names = std::to_array<std::string_view>(
-    {"Word", "Attribute", "Values", "Number", "Period", "Text", "Subject", "Group", "Predicate", "Measure", "Grouping",
-     "Mention", "Head", "RankBy", "Having", "Ordering"});
+    {"Word",     "Attribute", "Scale",  "Values",    "Number",     "Bounds", "Period",
+     "Text",     "Subject",   "Group",  "Predicate", "Measure",    "Noun",   "Link",
+     "Grouping", "Ranking",   "Having", "Benchmark", "Comparison", "Window", "Ordering"});
 static_assert(phrase_names.size() == std::variant_size_v<Phrase>);
 
 // A stretch of tokens that was read as one thing, and how surely.
 struct Leaf {
-  enum class Kind { function_word, literal, name, value };
-  enum class Match { exact, partial, suggested };  // a suggestion is only ever offered
+  enum class Kind { function_word, literal, verb, name, value };
+  // Close: reordered, shortened, or without its table's name. A suggestion is only ever offered.
+  enum class Match { exact, close, partial, synonym, suggested };
   std::size_t begin;
   std::size_t end;
   Kind kind;
   Match match = Match::exact;
   const catalog::Field* field = nullptr;
   const catalog::Metric* metric = nullptr;
+  const catalog::Entity* entity = nullptr;
   bool operator==(const Leaf&) const = default;
 };
 

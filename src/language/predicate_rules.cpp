@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "language/english.h"
+#include "language/names.h"
 #include "language/rule.h"
 #include "plan/walk.h"
 
@@ -15,15 +16,9 @@ using plan::Comparator;
 using plan::Condition;
 using Form = Predicate::Form;
 
-Predicate negation(Predicate predicate) {
-  predicate.condition = {plan::Not{std::move(predicate.condition)}};
-  predicate.form = Form::negated;
-  return predicate;
-}
-
 Predicate in_form(Predicate predicate, Form form) {
   predicate.form = form;
-  predicate.is_exception = false;
+  predicate.is_exception = predicate.is_part = false;
   return predicate;
 }
 
@@ -42,7 +37,7 @@ std::optional<Predicate> has_numbers(const Attribute& attribute, const Number& n
       return std::nullopt;
     set.values.emplace_back(*stored);
   }
-  return Predicate{{set}, Form::simple, set.values.size() > 1};
+  return Predicate{.condition = {set}, .means_each = set.values.size() > 1, .is_of_rows = attribute.is_owned};
 }
 
 // For a text that the index does not have: it may be one of too many to index.
@@ -55,54 +50,54 @@ std::optional<Predicate> has_text(const Attribute& attribute, const Text& text, 
   return found.transform([&](const std::string& value) { return Predicate{{plan::InSet{attribute.ref(), {value}}}}; });
 }
 
-std::optional<Predicate> compared(const Attribute& attribute, Comparator comparator, const Number& number) {
-  const auto equal = number.values.size() == 1 ? has_numbers(attribute, number) : std::nullopt;
-  if (!equal) return std::nullopt;
-  return Predicate{
-      {plan::Compare{attribute.ref(), comparator, std::get<plan::InSet>(equal->condition.node).values.front()}}};
-}
-
-Produced in_range(const Attribute& attribute, const Number& low, const Number& high) {
-  // In "between 5 and 10%" the mark is shared; in "between 5 and 10k" the thousands are, if they can be.
-  const auto scaled = low.power == 0 ? low.values[0].shifted(high.power) : std::nullopt;
-  if (high.power > 0 && scaled && *scaled < high.values[0] && low.values.size() == 1)
-    return in_range(attribute, {{*scaled}, low.mark, false, high.power}, high);
-  const auto from =
-      compared(attribute, Comparator::at_least, {low.values, low.mark.empty() ? high.mark : low.mark, low.like_year});
-  const auto to = compared(attribute, Comparator::at_most, high);
-  return from && to && low.values[0] <= high.values[0] ? in_form(both(*from, *to), Form::simple) : Produced();
-}
-
-Predicate in_period(const plan::FieldRef& ref, const Period& period, Form form) {
-  plan::AnyOf any;
-  for (const auto& [from, until] : period.stretches) any.parts.push_back({plan::InPeriod{ref, from, until}});
-  return {any.parts.size() == 1 ? any.parts.front() : Condition{any}, form, any.parts.size() > 1, period.year_guessed};
-}
-
-Predicate at_event_time(const Period& period, Form form) {
-  return in_period({std::string(plan::event_time_id)}, period, form);
-}
-
-std::optional<Predicate> flag_is(const Attribute& attribute, bool wanted, Form form = Form::bare) {
-  const Field& field = *attribute.field;
-  if (field.role != Role::flag) return std::nullopt;
-  Value value = field.type == Type::boolean ? Value(wanted) : whole(wanted ? 1 : 0);
-  for (const std::string& label : field.labels) {
-    if (std::string_view("yYtT").contains(label.front()) == wanted) value = label;
+std::optional<Predicate> within(const Attribute& attribute, const Bounds& bounds) {
+  Predicate all{.is_of_rows = attribute.is_owned};
+  for (const auto& [comparator, number] : bounds.limits) {
+    const auto equal = has_numbers(attribute, number);
+    if (!equal) return std::nullopt;
+    all.condition = plan::all_of(
+        all.condition,
+        {plan::Compare{attribute.ref(), comparator, std::get<plan::InSet>(equal->condition.node).values.front()}});
   }
-  return Predicate{{plan::InSet{attribute.ref(), {value}}}, form};
+  return all;
+}
+
+// What a number can stand before: "2 doors", but not "2 years" of a column of years.
+bool is_amount(const Attribute& attribute) {
+  return !attribute.is_verb && (attribute.field->is_measure() || attribute.field->role_is_guess);
+}
+
+Produced of_age(const Context& context, const std::function<std::optional<Predicate>(const Attribute&)>& test) {
+  Produced each;
+  for (const Field& field : context.model.fields) {
+    if (!field.hidden && field.is_measure() && std::ranges::contains(words_of(field.name), "age"))
+      each.append_range(Produced(test({&field})));
+  }
+  return each;
 }
 
 Predicate is_missing(const Attribute& attribute) { return {{plan::IsMissing{attribute.ref()}}}; }
 
+Produced text_match(const plan::FieldRef& ref, plan::TextTest test, const Text& text) {
+  return Predicate{{plan::TextMatch{ref, test, text.text}}};
+}
+
 bool is_single(const Predicate& predicate) { return predicate.form <= Form::simple; }
-bool can_be_part(const Predicate& predicate) { return predicate.form != Form::where; }
+
+// Within a longer predicate, "in" and "with" say nothing.
+Produced as_part(const Predicate& part) {
+  Predicate whole = in_form(part, std::max(part.form, Form::simple));
+  whole.opens_bare = false;
+  whole.is_part = true;
+  return part.form != Form::conjunction && !part.is_exception ? whole : Produced();
+}
 
 Produced negated_part(const Matched& m) {
   const auto& part = m.at<Predicate>(2);
   Predicate negated = negation(part);
   negated.is_exception = m.value(0) == "except";
-  return is_single(part) || part.form == Form::formal ? negated : Produced();
+  negated.opens_bare = m.value(0) == "non" && part.form == Form::bare;
+  return is_single(part) && (part.verb_date == nullptr || part.verb_date->nulls > 0) ? negated : Produced();
 }
 
 // In "excluding red vans in Oslo", Oslo may narrow what is left out rather than what is kept.
@@ -110,14 +105,16 @@ Produced narrowed_exception(const Predicate& exception, const Predicate& narrowe
   const bool is_period = std::holds_alternative<plan::InPeriod>(narrower.condition.node);
   if (!exception.is_exception || narrower.form > Form::simple || is_period || plan::is_always(narrower.condition))
     return {};
-  return negation(both({*std::get<plan::Not>(exception.condition.node).part}, narrower));
+  Predicate narrowed = negation(both({*std::get<plan::Not>(exception.condition.node).part}, narrower));
+  narrowed.is_doubtful = true;
+  return narrowed;
 }
 
 // "Excluding A and B" leaves out both.
 Produced neither(const Matched& m) {
   const auto& first = m.at<Predicate>(1);
   const auto& second = m.at<Predicate>(3);
-  if (!is_single(first) || second.form != Form::bare) return {};
+  if (!is_single(first) || second.form != Form::bare || m.value(2) == "but") return {};
   Produced each = in_form(both(negation(first), negation(second)), Form::negated);
   // "Not closed, urgent" may well mean those that are urgent.
   if (m.value(0) == "not" && m.at<Word>(2).word_class == word_class("and"))
@@ -125,13 +122,26 @@ Produced neither(const Matched& m) {
   return each;
 }
 
-Produced has_related(const Subject& owner, const Subject& rows, const Predicate& where) {
-  const auto is_table = [](const Subject& subject) {
-    return subject.key == nullptr && plan::is_always(subject.scope.condition);
-  };
-  if (!is_table(owner) || !is_table(rows)) return {};
-  return Predicate{
-      {plan::HasRelated{owner.entity->id, rows.entity->id, where.condition}}, Form::formal, false, where.year_guessed};
+// In "opened after 2013 or before 2008", both periods are of the opening.
+Condition with_date_of(const Condition& first, const Condition& second) {
+  const auto* period = std::get_if<plan::InPeriod>(&first.node);
+  return period == nullptr ? second : plan::with_fields(second, [&](plan::FieldRef& ref) {
+    if (ref.id == plan::event_time_id) ref = period->field;
+  });
+}
+
+Produced either(const Matched& m) {
+  const auto& first = m.at<Predicate>(0);
+  const auto& second = m.at<Predicate>(2);
+  if (first.form == Form::disjunction || first.is_part) return {};
+  // In "colour is red or blue", "blue" belongs to the test before it.
+  const auto* period = std::get_if<plan::InPeriod>(&second.condition.node);
+  const bool opens_bare = (second.form == Form::bare && (period == nullptr || (period->from && period->until))) ||
+                          (second.form > Form::negated && second.opens_bare);
+  if (opens_bare && first.form != Form::bare && (first.form != Form::conjunction || !first.ends_bare)) return {};
+  Predicate any = both(first, second);
+  any.condition = {plan::AnyOf{{first.condition, with_date_of(first.condition, second.condition)}}};
+  return in_form(any, Form::disjunction);
 }
 
 const Rule rules[] = {
@@ -142,8 +152,18 @@ const Rule rules[] = {
      }},
     {"colour is red", "Attribute is? Values",
      [](const Matched& m) -> Produced { return has_values(m.at<Attribute>(0), m.at<Values>(2)); }},
-    {"the red colour", "Values Attribute",
-     [](const Matched& m) -> Produced { return has_values(m.at<Attribute>(1), m.at<Values>(0), Form::bare); }},
+    {"red-coloured", "Values hyphen Link",
+     [](const Matched& m) -> Produced {
+       const auto& values = m.at<Values>(0);
+       return std::ranges::contains(m.at<Link>(2).hinted, values.field->id)
+                  ? has_values({values.field}, values, Form::bare)
+                  : std::nullopt;
+     }},
+    {"the red colour", "Values is? theirs? Attribute",
+     [](const Matched& m) -> Produced {
+       return m.has(2) ? std::nullopt
+                       : has_values(m.at<Attribute>(3), m.at<Values>(0), m.has(1) ? Form::simple : Form::bare);
+     }},
     {"colour is not red", "Attribute is_not Values",
      [](const Matched& m) -> Produced { return has_values(m.at<Attribute>(0), m.at<Values>(2)).transform(negation); }},
     {"plate is \"XK 42\"", "Attribute is? Text",
@@ -152,155 +172,241 @@ const Rule rules[] = {
      [](const Matched& m) -> Produced {
        return has_text(m.at<Attribute>(0), m.at<Text>(2), m.context).transform(negation);
      }},
-    {"plate starts with \"X\"", "Attribute text_test Text",
-     [](const Matched& m) -> Produced {
-       return Predicate{{plan::TextMatch{m.at<Attribute>(0).ref(), m.meaning<plan::TextTest>(1), m.at<Text>(2).text}}};
+    {"plate starts with \"X\"", "Attribute relative? text_test Text",
+     [](const Matched& m) {
+       return text_match(m.at<Attribute>(0).ref(), m.meaning<plan::TextTest>(2), m.at<Text>(3));
      }},
+    {"plate does not contain \"X\"", "Attribute filler? negator text_test Text",
+     [](const Matched& m) -> Produced {
+       return negation({{plan::TextMatch{m.at<Attribute>(0).ref(), m.meaning<plan::TextTest>(3), m.at<Text>(4).text}}});
+     }},
+    {"plate has the letter x", "Attribute has piece Text",
+     [](const Matched& m) {
+       return m.value(1) == "has" ? text_match(m.at<Attribute>(0).ref(), plan::TextTest::contains, m.at<Text>(3))
+                                  : Produced();
+     }},
+    {"\"X\" in its plate", "Text inside Attribute",
+     [](const Matched& m) { return text_match(m.at<Attribute>(2).ref(), plan::TextTest::contains, m.at<Text>(0)); }},
+    {"starting with \"X\"", "text_test Text",
+     [](const Matched& m) {
+       return m.value(0) == "contains" ? Produced() : text_match({}, m.meaning<plan::TextTest>(0), m.at<Text>(1));
+     }},
+    {"the word \"X\"", "piece Text",
+     [](const Matched& m) { return text_match({}, plan::TextTest::contains, m.at<Text>(1)); }},
+
     {"doors is 4", "Attribute is Number",
-     [](const Matched& m) -> Produced { return has_numbers(m.at<Attribute>(0), m.at<Number>(2)); }},
+     [](const Matched& m) -> Produced {
+       return m.touch(1, 2) && (!m.at<Number>(2).like_year || m.value(1) != "in" || m.at<Attribute>(0).field->is_year())
+                  ? has_numbers(m.at<Attribute>(0), m.at<Number>(2))
+                  : std::nullopt;
+     }},
     {"depot 7", "Attribute Number",
      [](const Matched& m) -> Produced {
        const Field& field = *m.at<Attribute>(0).field;
-       const bool is_code = !field.is_measure() && (field.is_year() || !m.at<Number>(1).like_year);
-       return is_code ? has_numbers(m.at<Attribute>(0), m.at<Number>(1)) : std::nullopt;
+       const bool is_code = field.role != Role::additive && (field.is_year() || !m.at<Number>(1).like_year) &&
+                            field.type == Type::integer;
+       return is_code && m.touch(0, 1) ? has_numbers(m.at<Attribute>(0), m.at<Number>(1)) : std::nullopt;
      }},
     {"doors is not 4", "Attribute is_not Number",
      [](const Matched& m) -> Produced { return has_numbers(m.at<Attribute>(0), m.at<Number>(2)).transform(negation); }},
-    {"weight over 5", "Attribute be? comparator Number",
+    {"4 doors", "Number hyphen? Attribute",
      [](const Matched& m) -> Produced {
-       return compared(m.at<Attribute>(0), m.meaning<Comparator>(2), m.at<Number>(3));
+       auto equal = is_amount(m.at<Attribute>(2)) && !m.at<Number>(0).like_year
+                        ? has_numbers(m.at<Attribute>(2), m.at<Number>(0))
+                        : std::nullopt;
+       if (equal) equal->form = Form::bare, equal->needs_link = true;
+       return equal;
      }},
-    {"weight is not over 5", "Attribute is_not comparator Number",
+    {"weight over 5", "Attribute copula? Bounds",
      [](const Matched& m) -> Produced {
-       return compared(m.at<Attribute>(0), m.meaning<Comparator>(2), m.at<Number>(3)).transform(negation);
+       const bool is_period = are_years(m.at<Bounds>(2)) && !m.has(1) && !m.at<Attribute>(0).field->is_year();
+       return is_period ? std::nullopt : within(m.at<Attribute>(0), m.at<Bounds>(2));
      }},
-    {"more than 2 doors", "comparator Number Attribute",
+    {"a rating better than 5", "Attribute copula? Scale than Number",
      [](const Matched& m) -> Produced {
-       const Field& field = *m.at<Attribute>(2).field;
-       return field.role == Role::identifier || field.role == Role::time ||
-                      (field.role == Role::dimension && !field.role_is_guess)
-                  ? std::nullopt
-                  : compared(m.at<Attribute>(2), m.meaning<Comparator>(0), m.at<Number>(1));
+       const auto& scale = m.at<Scale>(2);
+       const bool fits = scale.degree == Scale::Degree::comparative && scale.field == m.at<Attribute>(0).field &&
+                         m.at<Number>(4).values.size() == 1;
+       return fits ? within(m.at<Attribute>(0),
+                            {{{scale.rises ? Comparator::greater : Comparator::less, m.at<Number>(4)}}})
+                   : std::nullopt;
      }},
-    {"weight of 5 or more", "Attribute be? Number or_beyond",
+    {"weight over 5 kg", "Attribute copula? Bounds Attribute",
      [](const Matched& m) -> Produced {
-       return compared(m.at<Attribute>(0), m.meaning<Comparator>(3), m.at<Number>(2));
+       return m.at<Attribute>(0).field == m.at<Attribute>(3).field ? within(m.at<Attribute>(0), m.at<Bounds>(2))
+                                                                   : std::nullopt;
      }},
-    {"weight between 5 and 9", "Attribute be? between Number and Number",
-     [](const Matched& m) { return in_range(m.at<Attribute>(0), m.at<Number>(3), m.at<Number>(5)); }},
-    {"weight from 5 to 9", "Attribute be? from? Number to Number",
-     [](const Matched& m) { return in_range(m.at<Attribute>(0), m.at<Number>(3), m.at<Number>(5)); }},
-    {"older than 40", "by_age Number",
+    {"weight is not over 5", "Attribute is_not Bounds",
+     [](const Matched& m) -> Produced { return within(m.at<Attribute>(0), m.at<Bounds>(2)).transform(negation); }},
+    {"weight under 5 or over 9", "Attribute copula? Bounds or Bounds",
+     [](const Matched& m) -> Produced {
+       const auto low = within(m.at<Attribute>(0), m.at<Bounds>(2));
+       const auto high = within(m.at<Attribute>(0), m.at<Bounds>(4));
+       return low && high ? Predicate{{plan::AnyOf{{low->condition, high->condition}}}} : Produced();
+     }},
+    {"more than 2 doors", "Bounds of? Attribute",
+     [](const Matched& m) -> Produced {
+       return is_amount(m.at<Attribute>(2)) ? within(m.at<Attribute>(2), m.at<Bounds>(0)) : std::nullopt;
+     }},
+    {"over 5 in weight", "Bounds inside Attribute",
+     [](const Matched& m) -> Produced {
+       return is_amount(m.at<Attribute>(2)) ? within(m.at<Attribute>(2), m.at<Bounds>(0)) : std::nullopt;
+     }},
+    {"below age 30", "comparator Attribute of? Number",
+     [](const Matched& m) -> Produced {
+       return m.at<Number>(3).values.size() == 1
+                  ? within(m.at<Attribute>(1), {{{m.meaning<Comparator>(0), m.at<Number>(3)}}})
+                  : std::nullopt;
+     }},
+    {"heavier than 5", "Scale than Number Attribute?",
+     [](const Matched& m) -> Produced {
+       const auto& [field, rises, degree, needs_noun] = m.at<Scale>(0);
+       // "Older than 40" is no year.
+       const bool fits = degree == Scale::Degree::comparative &&
+                         field->is_year() == (m.at<Number>(2).like_year && field->role == Role::time) &&
+                         m.at<Number>(2).values.size() == 1 && (!m.has(3) || m.at<Attribute>(3).field == field);
+       return fits ? within({field}, {{{rises ? Comparator::greater : Comparator::less, m.at<Number>(2)}}})
+                   : std::nullopt;
+     }},
+    {"older than 40 years", "Scale than Number years",
+     [](const Matched& m) -> Produced {
+       const auto& scale = m.at<Scale>(0);
+       const bool fits = scale.degree == Scale::Degree::comparative &&
+                         std::ranges::contains(words_of(scale.field->name), "age") &&
+                         m.at<Number>(2).values.size() == 1;
+       return fits ? within({scale.field}, {{{scale.rises ? Comparator::greater : Comparator::less, m.at<Number>(2)}}})
+                   : std::nullopt;
+     }},
+    {"aged over 40", "aged Bounds years?",
      [](const Matched& m) {
-       Produced each;
-       for (const Field& field : m.context.model.fields) {
-         if (field.name == "age" && !field.hidden)
-           each.append_range(Produced(compared({&field}, m.meaning<Comparator>(0), m.at<Number>(1))));
-       }
-       return each;
+       return of_age(m.context, [&](const Attribute& age) { return within(age, m.at<Bounds>(1)); });
      }},
+    {"aged 40", "aged Number years?",
+     [](const Matched& m) {
+       return of_age(m.context, [&](const Attribute& age) { return has_numbers(age, m.at<Number>(1)); });
+     }},
+    {"over 40 years old", "Bounds years_old",
+     [](const Matched& m) {
+       return of_age(m.context, [&](const Attribute& age) { return within(age, m.at<Bounds>(0)); });
+     }},
+    {"40 or older", "Number years? or_older",
+     [](const Matched& m) {
+       return of_age(m.context, [&](const Attribute& age) {
+         return m.at<Number>(0).values.size() == 1 ? within(age, {{{m.meaning<Comparator>(2), m.at<Number>(0)}}})
+                                                   : std::nullopt;
+       });
+     }},
+    {"40 years old", "Number years_old",
+     [](const Matched& m) {
+       return of_age(m.context, [&](const Attribute& age) { return has_numbers(age, m.at<Number>(0)); });
+     }},
+
     {"insured", "Attribute", [](const Matched& m) -> Produced { return flag_is(m.at<Attribute>(0), true); }},
-    {"insured is false", "Attribute is truth",
+    {"insured is false", "Attribute is? truth",
      [](const Matched& m) -> Produced { return flag_is(m.at<Attribute>(0), m.value(2) == "true", Form::simple); }},
-    {"captain is missing", "Attribute be? missing",
+    {"captain is missing", "Attribute copula? missing",
      [](const Matched& m) -> Produced { return is_missing(m.at<Attribute>(0)); }},
     {"captain is not missing", "Attribute is_not missing",
      [](const Matched& m) -> Produced { return negation(is_missing(m.at<Attribute>(0))); }},
     {"missing captain", "missing Attribute",
      [](const Matched& m) -> Produced { return is_missing(m.at<Attribute>(1)); }},
-    // Of a number or a flag, "no" could as well mean zero.
-    {"with no captain", "has_no Attribute",
+    {"arrived", "Attribute",
      [](const Matched& m) -> Produced {
-       const Field& field = *m.at<Attribute>(1).field;
-       return field.role == Role::flag || (field.is_number() && field.role != Role::identifier)
-                  ? Produced()
-                  : is_missing(m.at<Attribute>(1));
+       const auto& attribute = m.at<Attribute>(0);
+       Predicate happened = in_form(negation(is_missing(attribute)), Form::bare);
+       happened.verb_date = attribute.field;
+       return attribute.is_verb && !attribute.is_vague && attribute.field->role == Role::time ? happened : Produced();
      }},
+    {"known captain", "non_missing Attribute",
+     [](const Matched& m) -> Produced { return negation(is_missing(m.at<Attribute>(1))); }},
 
-    {"last week", "Period", [](const Matched& m) -> Produced { return at_event_time(m.at<Period>(0), Form::bare); }},
-    {"last week's", "Period possessive",
+    {"last week", "Period possessive?",
      [](const Matched& m) -> Produced { return at_event_time(m.at<Period>(0), Form::bare); }},
+    {"the year is 2020", "grain is Period",
+     [](const Matched& m) -> Produced {
+       const auto is_one = [&](const Period::Stretch& one) {
+         return one.from && one.until == one.from->plus(1, m.meaning<Grain>(0));
+       };
+       return m.value(1).empty() && std::ranges::all_of(m.at<Period>(2).stretches, is_one)
+                  ? at_event_time(m.at<Period>(2), Form::simple)
+                  : Produced();
+     }},
     {"over the last week", "spanning Period",
      [](const Matched& m) -> Produced {
        return m.at<Period>(1).bare_number ? Produced() : at_event_time(m.at<Period>(1), Form::simple);
      }},
-    {"arrival date in 2020", "Attribute be? preposition? Period",
+    {"arrival date in 2020", "Attribute copula? preposition? Period",
      [](const Matched& m) -> Produced {
        const auto& attribute = m.at<Attribute>(0);
-       return attribute.field->is_date() || attribute.field->is_year()
-                  ? in_period(attribute.ref(), m.at<Period>(3), Form::simple)
+       const bool fits =
+           (attribute.field->is_date() || attribute.field->is_year()) && (!m.has(2) || m.value(2) != "to");
+       return fits ? in_period(attribute.ref(), m.at<Period>(3), Form::simple) : Produced();
+     }},
+    {"the 2020 cohorts", "Period Attribute",
+     [](const Matched& m) -> Produced {
+       const auto& attribute = m.at<Attribute>(1);
+       return attribute.field->role == Role::time && !attribute.is_verb
+                  ? in_period(attribute.ref(), m.at<Period>(0), Form::simple)
                   : Produced();
+     }},
+    {"built before 1750", "Attribute copula? bound Number",
+     [](const Matched& m) -> Produced {
+       const std::string_view bound = m.value(2);
+       const Comparator comparator = bound == "before"  ? Comparator::less
+                                     : bound == "after" ? Comparator::greater
+                                     : bound == "since" ? Comparator::at_least
+                                                        : Comparator::at_most;
+       const Number& year = m.at<Number>(3);
+       const bool is_no_period = year.values.size() == 1 && year.values[0] < Decimal{1800};
+       return m.at<Attribute>(0).field->is_year() && is_no_period ? within(m.at<Attribute>(0), {{{comparator, year}}})
+                                                                  : std::nullopt;
      }},
 
     {"in Oslo", "preposition Predicate",
-     [](const Matched& m) -> Produced {
-       Predicate part = m.at<Predicate>(1);
-       part.opens_bare = false;
-       return is_single(part) ? in_form(part, Form::simple) : part.form == Form::disjunction ? part : Produced();
+     [](const Matched& m) { return m.value(0) == "to" ? Produced() : as_part(m.at<Predicate>(1)); }},
+    {"with weight over 5", "has Predicate",
+     [](const Matched& m) {
+       return m.value(0) == "has" || m.value(0) == "with" ? as_part(m.at<Predicate>(1)) : Produced();
      }},
+    {"are red", "be Predicate", [](const Matched& m) { return as_part(m.at<Predicate>(1)); }},
     {"only in Oslo", "only Predicate",
      [](const Matched& m) -> Produced {
        Predicate part = m.at<Predicate>(1);
-       part.means_each = true;
+       part.is_exclusive = true;
+       return is_single(part) ? in_form(part, part.form) : Produced();
+     }},
+    {"in Oslo only", "Predicate only",
+     [](const Matched& m) -> Produced {
+       Predicate part = m.at<Predicate>(0);
+       part.is_exclusive = true;
        return is_single(part) ? in_form(part, Form::simple) : Produced();
      }},
-    {"with weight over 5", "has Predicate",
-     [](const Matched& m) -> Produced {
-       const auto& part = m.at<Predicate>(1);
-       return part.form <= Form::negated ? in_form(part, std::max(part.form, Form::simple)) : Produced();
-     }},
-    {"where weight is over 5", "where Predicate",
-     [](const Matched& m) -> Produced {
-       return can_be_part(m.at<Predicate>(1)) ? in_form(m.at<Predicate>(1), Form::where) : Produced();
-     }},
     {"not in Oslo", "not hyphen? Predicate", negated_part},
+    {"except those in Oslo", "not relative Predicate", negated_part},
     {"excluding red in Oslo", "Predicate Predicate",
      [](const Matched& m) { return narrowed_exception(m.at<Predicate>(0), m.at<Predicate>(1)); }},
-    {"excluding trips of red vans", "Predicate Mention",
-     [](const Matched& m) { return narrowed_exception(m.at<Predicate>(0), m.at<Mention>(1).subject.scope); }},
-    {"not arrived", "not Attribute",
-     [](const Matched& m) -> Produced {
-       return m.at<Attribute>(1).is_verb ? is_missing(m.at<Attribute>(1)) : Produced();
-     }},
+    {"excluding trips of red vans", "Predicate preposition Subject",
+     [](const Matched& m) { return narrowed_exception(m.at<Predicate>(0), m.at<Subject>(2).scope); }},
     {"excluding Oslo and red", "not Predicate and Predicate", neither},
     {"not Oslo or red", "not Predicate or Predicate", neither},
     {"excluding red vans", "not Subject",
      [](const Matched& m) -> Produced {
-       const Predicate& scope = m.at<Subject>(1).scope;
-       Predicate exception = negation(scope);
+       Predicate exception = negation(m.at<Subject>(1).scope);
        exception.is_exception = true;
-       return m.value(0) == "except" && !plan::is_always(scope.condition) ? exception : Produced();
+       exception.opens_bare = false;
+       return m.value(0) == "except" && !is_plain(m.at<Subject>(1)) ? exception : Produced();
      }},
     {"red and in Oslo", "Predicate and Predicate",
      [](const Matched& m) -> Produced {
        const auto& first = m.at<Predicate>(0);
        const auto& second = m.at<Predicate>(2);
        const bool may_be_negated_too = first.form == Form::negated && second.form == Form::bare;
-       return can_be_part(first) && can_be_part(second) && first.form != Form::conjunction && !may_be_negated_too
-                  ? both(first, second)
-                  : Produced();
+       return first.form != Form::conjunction && !first.is_part && !may_be_negated_too ? both(first, second)
+                                                                                       : Produced();
      }},
-    {"red or in Oslo", "Predicate or Predicate",
-     [](const Matched& m) -> Produced {
-       const auto& first = m.at<Predicate>(0);
-       const auto& second = m.at<Predicate>(2);
-       if (!can_be_part(first) || !can_be_part(second) || first.form == Form::disjunction) return {};
-       // In "colour is red or blue", "blue" belongs to the test before it.
-       const bool opens_bare = second.form == Form::bare || (second.form > Form::negated && second.opens_bare);
-       if (opens_bare && first.form != Form::bare && (first.form != Form::conjunction || !first.ends_bare)) return {};
-       Predicate either = both(first, second);
-       either.condition = {plan::AnyOf{{first.condition, second.condition}}};
-       return in_form(either, Form::disjunction);
-     }},
+    {"red or in Oslo", "Predicate or Predicate", either},
     {"(red or in Oslo)", "open Predicate close",
-     [](const Matched& m) -> Produced {
-       return can_be_part(m.at<Predicate>(1)) ? in_form(m.at<Predicate>(1), Form::simple) : Produced();
-     }},
-    // As a reading writes it.
-    {"driver has trips (where ...)", "Subject has Subject open where Predicate close",
-     [](const Matched& m) -> Produced { return has_related(m.at<Subject>(0), m.at<Subject>(2), m.at<Predicate>(5)); }},
-    {"driver has some trips", "Subject has some Subject",
-     [](const Matched& m) -> Produced { return has_related(m.at<Subject>(0), m.at<Subject>(3), {}); }},
+     [](const Matched& m) -> Produced { return in_form(m.at<Predicate>(1), Form::simple); }},
 };
 
 }  // namespace

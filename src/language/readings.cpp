@@ -1,9 +1,13 @@
 #include "language/readings.h"
 
 #include <algorithm>
+#include <ranges>
 
 #include "catalog/routes.h"
 #include "language/draft.h"
+#include "language/follow_up.h"
+#include "language/preferences.h"
+#include "language/references.h"
 #include "plan/normal_form.h"
 #include "plan/validator.h"
 #include "plan/walk.h"
@@ -11,90 +15,73 @@
 namespace crossfoot::language {
 namespace {
 
-constexpr std::size_t max_readings = 1500;
-
-void take_route(Draft& draft, const std::string& entity, const std::string& via) {
-  const auto change = [&](plan::FieldRef& ref) {
-    const catalog::Field* field = draft.model().find_field(ref.id);
-    if (field != nullptr && field->entity == entity && ref.via.empty()) ref.via = via;
-  };
-  for (plan::Breakdown& breakdown : draft.call.breakdowns) change(breakdown.field);
-  draft.call.where = plan::with_fields(draft.call.where, change);
-}
+constexpr std::size_t max_readings = 4000;
 
 void split_by_currency(Draft& draft, const std::string& currency) {
   auto& breakdowns = draft.call.breakdowns;
   const plan::Breakdown split{{currency}};
   if (!std::ranges::contains(breakdowns, split)) breakdowns.push_back(split);
-  if (draft.call.top) draft.call.top->per.push_back(std::ranges::find(breakdowns, split) - breakdowns.begin());
+  const std::int64_t position = std::ranges::find(breakdowns, split) - breakdowns.begin();
+  if (draft.call.top) draft.call.top->per.push_back(position);
+  for (plan::Measure& measure : draft.call.measures) {
+    if (plan::is_window<plan::WindowKind::share>(measure))
+      std::get<plan::Windowed>(measure.node).per.push_back(position);
+  }
   draft.assume("amounts in different currencies are kept apart");
 }
 
-// The validator knows where a route is open or currencies would be mixed; each is settled here and tried again.
-Result<plan::Plan> bind_request(Draft& draft) {
-  TRY(bind_measures(draft));
-  TRY(bind_groups(draft));
-  TRY(bind_filters(draft));
-  Strings settled;
-  while (true) {
-    draft.call.shape = plan::shape_of(draft.call);
-    const plan::Plan plan{{draft.call}};
-    auto checked = plan::check(plan, draft.model(), draft.context.policy);
-    if (checked) return checked;
-    const Error& error = checked.error();
-    if (std::ranges::contains(settled, error.subject)) return std::unexpected(error);
-    settled.push_back(error.subject);
-    if (error.code == ErrorCode::ambiguous_route && !error.allowed.empty()) {
-      take_route(draft, error.subject, draft.one_of(error.allowed));
-    } else if (error.code == ErrorCode::mixed_currencies) {
-      split_by_currency(draft, error.subject);
-    } else {
-      return std::unexpected(error);
-    }
-  }
+Result<plan::Plan> checked(Draft& draft) {
+  plan::Plan plan{draft.attempt.earlier};
+  plan.calls.push_back(draft.call);
+  plan.calls.back().id = "last";
+  plan.calls.back().shape = plan::shape_of(draft.call);
+  return plan::check(plan, draft.model(), draft.policy());
 }
 
-bool is_inside(const Leaf& inner, const Leaf& outer) { return inner.begin >= outer.begin && inner.end <= outer.end; }
-
-// Longest match: "unit price" beats the "unit" and "price" inside it. Not where spans cross, and not where the long
-// name swallows an operator, as "total cost" does beside "cost".
-bool has_longer_match(const Reading& a, const Reading& b) {
-  return std::ranges::any_of(a.leaves, [&](const Leaf& longer) {
-    if (longer.end - longer.begin < 2 || longer.match == Leaf::Match::suggested) return false;
-    bool has_exact_name = false;
-    bool has_operator = false;
-    bool has_part = false;
-    for (const Leaf& other : b.leaves) {
-      if (other.end <= longer.begin || other.begin >= longer.end) continue;
-      if (!is_inside(other, longer) || is_inside(longer, other)) return false;
-      has_part = true;
-      has_exact_name |= other.kind == Leaf::Kind::name && other.match == Leaf::Match::exact && other.field != nullptr &&
-                        longer.metric == nullptr;
-      has_operator |= other.kind <= Leaf::Kind::literal;
-    }
-    // Nor do function words outvote a name or a value of the data.
-    return (has_part || longer.kind > Leaf::Kind::literal) &&
-           !(has_exact_name && (has_operator || longer.kind == Leaf::Kind::function_word));
-  });
+// The validator knows where currencies would be mixed; that is settled here and tried again.
+Result<plan::Plan> bind_request(Draft& draft, const Occasion& occasion) {
+  TRY(occasion.previous != nullptr ? bind_follow_up(draft, *occasion.previous) : bind_call(draft));
+  for (plan::Call& call : draft.attempt.earlier) settle_routes(draft, call);
+  settle_routes(draft, draft.call);
+  auto plan = checked(draft);
+  if (plan || plan.error().code != ErrorCode::mixed_currencies || draft.request.asks_whether) return plan;
+  split_by_currency(draft, plan.error().subject);
+  return checked(draft);
 }
 
-// Nearest table: of two columns with one name, the measure's own beats a neighbour's, and that beats the next beyond
-// it.
-bool has_nearer_field(const Reading& a, const Reading& b, const catalog::Model& model) {
-  for (const Leaf& near : a.leaves) {
-    for (const Leaf& far : b.leaves) {
-      if (near.field == nullptr || far.field == nullptr || near.field == far.field || near.begin != far.begin ||
-          near.end != far.end || near.field->name != far.field->name)
-        continue;
-      const auto own = a.distances.find(near.field->id);
-      const auto other = b.distances.find(far.field->id);
-      if (own == a.distances.end() || other == b.distances.end() || own->second >= other->second) continue;
-      if (own->second == 0 || other->second == across_many ||
-          catalog::reaches(model, near.field->entity, far.field->entity))
-        return true;
+// A verb with a meaning, or a noun that only repeats, must have left its mark on the plan.
+bool accounts_for_words(const Cover& cover, const Attempt& attempt, const std::set<std::string>& used) {
+  const auto is_used = [&](const std::string& id) { return used.contains(id); };
+  const auto is_accounted = [&](const Clause& clause) {
+    const auto* link = clause.item == nullptr ? nullptr : std::get_if<Link>(&clause.item->phrase);
+    return link == nullptr ||
+           std::ranges::all_of(link->evoked, [&](const Strings& ids) { return std::ranges::any_of(ids, is_used); });
+  };
+  return std::ranges::all_of(cover, is_accounted) && std::ranges::all_of(attempt.echoes, [&](const Key& key) {
+           return key.attribute && !key.grain && !key.binned && is_used(key.attribute->field->id);
+         });
+}
+
+void measure_distances(Reading& reading, const Request& request, const Draft& draft) {
+  const catalog::Model& model = draft.model();
+  const bool is_measured = !draft.request.measures.empty() && !draft.call.measures.empty();
+  for (std::size_t at = 0; at + 1 < reading.cover->size(); ++at) {
+    const Item& item = *(*reading.cover)[at].item;
+    const bool is_measure = std::holds_alternative<Measure>(item.phrase) || std::holds_alternative<Noun>(item.phrase);
+    const catalog::Entity* anchor = request.anchors[at];
+    if (anchor == nullptr && is_measured && !is_measure) anchor = &model.entity(draft.entities().front());
+    const catalog::Entity* owner = nullptr;
+    for (const Leaf& leaf : item.leaves) {
+      const catalog::Entity* from = owner != nullptr && leaf.kind == Leaf::Kind::name ? owner : anchor;
+      const auto ways = leaf.field == nullptr || from == nullptr ? std::vector<catalog::Route>()
+                                                                 : catalog::routes(model, from->id, leaf.field->entity);
+      reading.leaves.push_back(leaf);
+      reading.distances.push_back(from == nullptr ? unanchored
+                                  : ways.empty()  ? across_many
+                                                  : static_cast<int>(ways.front().size()));
+      owner = leaf.entity;
     }
   }
-  return false;
 }
 
 bool overrides_metric(const Draft& draft) {
@@ -123,29 +110,6 @@ bool overrides_metric(const Draft& draft) {
   return found;
 }
 
-// Declared before inferred: a metric beats the column or the table of the same name. But "cancelled orders" may mean
-// rows that the metric "orders" leaves out.
-bool has_metric_instead(const Reading& a, const Reading& b) {
-  return !a.overrides_metric && std::ranges::any_of(a.leaves, [&](const Leaf& metric) {
-    return metric.metric != nullptr && metric.match == Leaf::Match::exact &&
-           std::ranges::any_of(b.leaves, [&](const Leaf& other) {
-             return other.kind == Leaf::Kind::name && other.metric == nullptr && is_inside(other, metric) &&
-                    is_inside(metric, other);
-           });
-  });
-}
-
-template <class Prefers>
-void keep_unbeaten(std::vector<Reading>& readings, Prefers prefers) {
-  std::vector<Reading> kept;
-  for (const Reading& reading : readings) {
-    if (std::ranges::none_of(readings,
-                             [&](const Reading& other) { return prefers(other, reading) && !prefers(reading, other); }))
-      kept.push_back(reading);
-  }
-  if (!kept.empty()) readings = std::move(kept);
-}
-
 // A refusal stands as a rival, so that a weaker reading is never answered in its place.
 bool is_rival(const Reading& reading) {
   return reading.plan || reading.plan.error().code == ErrorCode::personal_data ||
@@ -157,50 +121,77 @@ bool say_the_same(const Reading& a, const Reading& b) {
   return a.plan && b.plan ? *a.plan == *b.plan : !a.plan && !b.plan && a.plan.error().message == b.plan.error().message;
 }
 
-}  // namespace
+class Weigher {
+ public:
+  Weigher(const Context& context, const Occasion& occasion) : context_(context), occasion_(occasion) {}
 
-std::optional<Readings> weigh_readings(const std::vector<Cover>& covers, const Context& context) {
-  Readings result;
-  std::vector<Reading> all;
-  std::size_t tried = 0;
-  for (const Cover& cover : covers) {
-    const auto request = assemble(cover);
-    if (!request) continue;
-    std::vector<Leaf> leaves;
-    for (const Clause& clause : cover) leaves.append_range(clause.item->leaves);
-    const bool has_suggestion = std::ranges::contains(leaves, Leaf::Match::suggested, &Leaf::match);
+  // False past the limit of work.
+  bool add(const Cover& cover) {
+    const auto request = assemble(cover, context_.model, occasion_.asks_whether);
+    if (!request) return true;
     Choices choices;
     do {
-      if (++tried > max_readings) return std::nullopt;
-      Draft draft{.request = *request, .context = context, .choices = choices, .is_guess = request->unsure};
-      Reading reading{bind_request(draft), std::move(draft.assumptions), draft.is_guess || has_suggestion, leaves,
-                      std::move(draft.distances)};
-      const bool has_metric = std::ranges::any_of(leaves, [](const Leaf& leaf) { return leaf.metric != nullptr; });
-      reading.overrides_metric = has_metric && overrides_metric(draft);
-      // Where a metric cannot be split as asked, its namesake must not stand in for it.
-      const bool stands_in_the_way = has_metric && !reading.plan && reading.plan.error().code == ErrorCode::no_route;
-      if ((is_rival(reading) || stands_in_the_way) && (reading.plan || !has_suggestion)) {
-        all.push_back(std::move(reading));
-      } else if (!has_suggestion && !reading.plan.error().message.empty() &&
-                 (!result.failure || request->measures.size() == 1)) {
-        result.failure = reading.plan.error();
-      }
+      if (++tried_ > max_readings) return false;
+      add(cover, *request, choices);
     } while (choices.advance());
+    return true;
   }
-  if (all.size() > 1) keep_unbeaten(all, has_longer_match);
-  if (all.size() > 1) keep_unbeaten(all, has_metric_instead);
-  if (all.size() > 1)
-    keep_unbeaten(all, [&](const Reading& a, const Reading& b) { return has_nearer_field(a, b, context.model); });
-  for (Reading& reading : all) {
-    const auto same =
-        std::ranges::find_if(result.rivals, [&](const Reading& other) { return say_the_same(reading, other); });
-    if (same == result.rivals.end()) {
-      result.rivals.push_back(std::move(reading));
-    } else if (same->is_guess && !reading.is_guess) {
-      *same = std::move(reading);
+
+  Readings finish() && {
+    apply_preferences(all_, context_.model);
+    for (Reading& reading : all_) {
+      reading.cover = nullptr;
+      const auto same =
+          std::ranges::find_if(result_.rivals, [&](const Reading& other) { return say_the_same(reading, other); });
+      if (same == result_.rivals.end()) {
+        result_.rivals.push_back(std::move(reading));
+      } else if (!same->is_sure() && reading.is_sure()) {
+        *same = std::move(reading);
+      }
+    }
+    return std::move(result_);
+  }
+
+ private:
+  void add(const Cover& cover, const Request& request, Choices& choices) {
+    Attempt attempt{.context = context_, .today = occasion_.today, .choices = choices, .is_guess = request.unsure};
+    Draft draft{request, attempt};
+    Reading reading{bind_request(draft, occasion_), attempt.assumptions, attempt.is_guess, attempt.fallbacks, &cover};
+    if (!reading.plan && reading.plan.error().message.empty()) return;
+    measure_distances(reading, request, draft);
+    const bool has_suggestion = reading.has_suggestion();
+    reading.functions = attempt.functions;
+    if (reading.plan) {
+      const auto used = ids_used(*reading.plan, context_.model);
+      if (!accounts_for_words(cover, attempt, used)) return;
+      reading.tables.insert_range(used | std::views::filter([](const std::string& id) { return !id.contains('.'); }));
+    }
+    const bool has_metric =
+        std::ranges::any_of(reading.leaves, [](const Leaf& leaf) { return leaf.metric != nullptr; });
+    reading.overrides_metric = has_metric && overrides_metric(draft);
+    // Where a metric cannot be split as asked, its namesake must not stand in for it.
+    const bool stands_in_the_way = has_metric && !reading.plan && reading.plan.error().code == ErrorCode::no_route;
+    if ((is_rival(reading) || stands_in_the_way) && (reading.plan || !has_suggestion)) {
+      all_.push_back(std::move(reading));
+    } else if (!has_suggestion && !result_.failure) {
+      result_.failure = reading.plan.error();
     }
   }
-  return result;
+
+  const Context& context_;
+  const Occasion& occasion_;
+  std::vector<Reading> all_;
+  Readings result_;
+  std::size_t tried_ = 0;
+};
+
+}  // namespace
+
+std::optional<Readings> weigh_readings(const std::vector<Cover>& covers, const Context& context,
+                                       const Occasion& occasion) {
+  Weigher weigher(context, occasion);
+  const bool is_within_limit = std::ranges::all_of(covers, [&](const Cover& cover) { return weigher.add(cover); });
+  return is_within_limit ? std::optional(std::move(weigher).finish()) : std::nullopt;
 }
 
 }  // namespace crossfoot::language

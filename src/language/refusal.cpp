@@ -17,7 +17,7 @@ Resolution at_fault(State state, std::string message, std::vector<Span> spans = 
 }
 
 bool is_data(const Item& item) {
-  return item.leaves[0].kind >= Leaf::Kind::name && item.leaves[0].match != Leaf::Match::suggested;
+  return item.leaves[0].kind >= Leaf::Kind::name && item.leaves[0].match < Leaf::Match::synonym;
 }
 
 // The first word of the class that is not part of a name or a value.
@@ -48,13 +48,16 @@ const Item* find_denied(const Parse& parse, catalog::Policy policy) {
   };
   const auto found = std::ranges::find_if(parse.leaves, [&](const Item& item) {
     const auto may_be_meant = [&](const Item& other) {
-      return is_data(other) && !is_denied(other) && other.begin <= item.begin && other.end >= item.end;
+      const auto* values = std::get_if<Values>(&other.phrase);
+      return is_data(other) && !is_denied(other) && (values == nullptr || !values->plural) &&
+             other.begin <= item.begin && other.end >= item.end;
     };
     // "Top drivers" asks about people, not for their names.
     const auto means_people = [&] {
       return item.leaves[0].field->personal == catalog::Personal::name && !item.leaves[0].field->name.ends_with("name");
     };
-    return is_data(item) && is_denied(item) && !means_people() && std::ranges::none_of(parse.leaves, may_be_meant);
+    return item.leaves[0].kind == Leaf::Kind::name && item.leaves[0].match != Leaf::Match::suggested &&
+           is_denied(item) && !means_people() && std::ranges::none_of(parse.leaves, may_be_meant);
   });
   return found == parse.leaves.end() ? nullptr : &*found;
 }
@@ -125,8 +128,22 @@ std::optional<Resolution> refuse_unsafe(const Parse& parse, catalog::Policy poli
   return std::nullopt;
 }
 
-bool asks_yes_or_no(const Parse& parse) {
-  return find_word(parse, "auxiliary", [](const Item& word) { return word.begin == 0; }) != nullptr;
+Strings nearest_wordings(std::string_view question, const Parse& parse) {
+  constexpr std::size_t most_cuts = 8;
+  Strings wordings;
+  if (!parse.readings) return wordings;
+  // An unknown word may take the one or two before it along.
+  for (std::size_t also = 0; also < 3 && !parse.unknown.empty(); ++also) {
+    std::string& rest = wordings.emplace_back(question);
+    for (const std::size_t at : parse.unknown) {
+      const std::size_t begin = parse.tokens[at - std::min(at, also)].begin;
+      rest.replace(begin, parse.tokens[at].end - begin, parse.tokens[at].end - begin, ' ');
+    }
+  }
+  const std::size_t last = std::min(parse.reached + 1, parse.tokens.size());
+  for (std::size_t end = last; end-- > 1 && end + most_cuts >= last;)
+    wordings.emplace_back(question.substr(0, parse.tokens[end].begin));
+  return wordings;
 }
 
 Resolution refuse(std::string_view question, const Parse& parse) {
@@ -134,18 +151,25 @@ Resolution refuse(std::string_view question, const Parse& parse) {
     return at_fault(State::unsupported,
                     "The question is too long or too involved to read with certainty. Ask it in parts.");
   if (parse.tokens.empty()) return at_fault(State::unresolved, "The question is empty.");
-  const Item* word = find_word(parse, "unsupported");
-  if (word != nullptr || asks_yes_or_no(parse)) {
-    const std::string_view operation = word != nullptr ? std::get<Word>(word->phrase).value : "yes-or-no questions";
-    return at_fault(State::unsupported, fmt("This version of Crossfoot has no operation for {}.", operation),
-                    {word != nullptr ? span_of(parse, word->begin, word->end) : span_of(parse, 0, 1)});
-  }
-  if (parse.readings->failure) return refusal_for(*parse.readings->failure);
+  const auto is_unread = [&](const Item& word) {
+    return std::ranges::none_of(parse.leaves, [&](const Item& other) {
+      return other.begin == word.begin && other.leaves[0].kind == Leaf::Kind::verb;
+    });
+  };
+  if (const Item* word = find_word(parse, "unsupported", is_unread))
+    return at_fault(State::unsupported,
+                    fmt("This version of Crossfoot has no operation for {}.", std::get<Word>(word->phrase).value),
+                    {span_of(parse, word->begin, word->end)});
   if (!parse.unknown.empty()) return refuse_unknown(question, parse);
+  if (parse.readings->failure) return refusal_for(*parse.readings->failure);
   if (parse.reached >= parse.tokens.size() - 1 &&
       (parse.reached == parse.tokens.size() || parse.tokens.back().kind == Token::Kind::symbol)) {
-    return at_fault(State::unresolved,
-                    "Crossfoot knows each of these words, but they do not make one question that it can be sure of.");
+    return at_fault(
+        State::unresolved,
+        parse.goes_on
+            ? "That goes on from another question, and Crossfoot has none that it fits."
+            : "Crossfoot knows each of these words, but they do not make one question that it can be sure of.",
+        {span_of(parse, 0, parse.tokens.size())});
   }
   const Span rest = span_of(parse, parse.reached, parse.tokens.size());
   return at_fault(State::unresolved,

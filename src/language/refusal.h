@@ -13,9 +13,9 @@ namespace crossfoot::language {
 // data.
 std::optional<Resolution> refuse_unsafe(const Parse& parse, catalog::Policy policy);
 
-// "Is ...?" and "Did ...?" want a yes or no, whatever else their words could be read as.
-bool asks_yes_or_no(const Parse& parse);
-
 Resolution refuse(std::string_view question, const Parse& parse);
+
+// The question without its unknown words, then without more and more of its end.
+Strings nearest_wordings(std::string_view question, const Parse& parse);
 
 }  // namespace crossfoot::language

@@ -1,5 +1,7 @@
 #include "language/rule.h"
 
+#include <algorithm>
+#include "language/english.h"
 #include "plan/walk.h"
 
 namespace crossfoot::language {
@@ -34,10 +36,102 @@ std::optional<std::int64_t> as_rank(const Number& number) {
 }
 
 Measure::Term count_of(const Subject& subject) {
-  Measure::Term term{.aggregate = {plan::Function::count, subject.entity->id}, .scope = subject.scope};
+  Measure::Term term{.aggregate = {plan::Function::count, subject.entity->id},
+                     .scope = subject.scope,
+                     .counted = Key{.subject = subject}};
   if (subject.key != nullptr)
     term.aggregate = {plan::Function::count_distinct, subject.entity->id, plan::FieldRef{subject.key->id}};
   return term;
+}
+
+Measure::Term term_of(plan::Function function, const Attribute& attribute, Measure::Term::Form form) {
+  return {.form = form,
+          .aggregate = {function, attribute.field->entity, attribute.ref()},
+          .plural = attribute.plural,
+          .names_metric_too = attribute.names_metric_too,
+          .counted = plan::is_count(function) ? std::optional(Key{.attribute = attribute}) : std::nullopt,
+          .is_amount = attribute.is_tally || attribute.is_verb,
+          .is_of_rows = attribute.is_owned};
+}
+
+std::vector<Measure::Term> amounts_or_count(const Subject& subject, const catalog::Model& model) {
+  using catalog::Field;
+  std::vector<Measure::Term> each;
+  const std::string noun = subject.entity->name.substr(subject.entity->name.rfind(' ') + 1);
+  const auto is_its_amount = [&](const Field& field) {
+    return field.is_measure() && !field.hidden && singular(field.name) == noun;
+  };
+  if (!subject.is_generic && std::ranges::any_of(model.fields, is_its_amount)) return each;
+  const bool may_mean_amount =
+      subject.key == nullptr && !subject.is_generic && !subject.is_countable && english()["amount_noun"].contains(noun);
+  for (const Field* field : may_mean_amount ? model.fields_of(subject.entity->id) : std::vector<const Field*>()) {
+    if (field->role != catalog::Role::additive &&
+        (field->role != catalog::Role::non_additive || !field->name.ends_with("price") || field->name.contains("unit")))
+      continue;
+    Measure::Term amount = term_of(plan::Function::sum, {field});
+    amount.scope = subject.scope;
+    each.insert(field->type == catalog::Type::integer ? each.end() : each.begin(), amount);
+  }
+  each.push_back(count_of(subject));
+  return each;
+}
+
+std::optional<Measure::Term> single(const Measure& measure) {
+  const Measure::Term& first = measure.terms.front();
+  return measure.terms.size() == 1 && first.form != Measure::Term::Form::peak && !first.periodic && !first.is_operand
+             ? std::optional(first)
+             : std::nullopt;
+}
+
+Predicate negation(Predicate predicate) {
+  predicate.condition = {plan::Not{std::move(predicate.condition)}};
+  predicate.form = Predicate::Form::negated;
+  predicate.is_part = false;
+  predicate.verb_date = nullptr;
+  return predicate;
+}
+
+Predicate in_period(const plan::FieldRef& ref, const Period& period, Predicate::Form form) {
+  plan::AnyOf any;
+  for (const auto& [from, until] : period.stretches) any.parts.push_back({plan::InPeriod{ref, from, until}});
+  return {any.parts.size() == 1 ? any.parts.front() : plan::Condition{any}, form, any.parts.size() > 1,
+          period.year_guessed};
+}
+
+Predicate at_event_time(const Period& period, Predicate::Form form) {
+  return in_period({std::string(plan::event_time_id)}, period, form);
+}
+
+Strings tested_entities(const plan::Condition& condition, const catalog::Model& model) {
+  Strings entities;
+  plan::for_each_test(condition, [&](const plan::Condition& test) {
+    const plan::FieldRef* ref = plan::tested_field(test);
+    const catalog::Field* field = ref == nullptr ? nullptr : model.find_field(ref->id);
+    if (ref == nullptr || field != nullptr)
+      entities.push_back(ref == nullptr ? std::get<plan::HasRelated>(test.node).owner : field->entity);
+  });
+  return entities;
+}
+
+std::optional<Predicate> flag_is(const Attribute& attribute, bool wanted, Predicate::Form form) {
+  const catalog::Field& field = *attribute.field;
+  if (field.role != catalog::Role::flag) return std::nullopt;
+  Value value = field.type == catalog::Type::boolean ? Value(wanted) : whole(wanted ? 1 : 0);
+  for (const std::string& label : field.labels) {
+    if (std::string_view("yYtT").contains(label.front()) == wanted) value = label;
+  }
+  return Predicate{{plan::InSet{attribute.ref(), {value}}}, form};
+}
+
+bool has_steps(const catalog::Field& field) {
+  constexpr std::int64_t most_steps = 120;
+  return field.type == catalog::Type::integer && field.distinct <= most_steps &&
+         (field.role != catalog::Role::additive || (field.role_is_guess && field.distinct <= 12));
+}
+
+bool is_graded(const catalog::Field& field) {
+  return field.is_date() ||
+         (field.is_number() && field.role != catalog::Role::identifier && field.role != catalog::Role::flag);
 }
 
 }  // namespace crossfoot::language

@@ -26,6 +26,10 @@ class Matched {
   Matched(std::span<const Item* const> items, const Context& within) : context(within), items_(items) {}
 
   [[nodiscard]] bool has(std::size_t position) const { return items_[position] != nullptr; }
+  // With no article between.
+  [[nodiscard]] bool touch(std::size_t first, std::size_t second) const {
+    return items_[first]->end == items_[second]->begin;
+  }
   template <class T>
   [[nodiscard]] const T& at(std::size_t position) const {
     return std::get<T>(items_[position]->phrase);
@@ -69,6 +73,7 @@ std::span<const Rule> period_rules();
 std::span<const Rule> predicate_rules();
 std::span<const Rule> measure_rules();
 std::span<const Rule> clause_rules();
+std::span<const Rule> comparison_rules();
 
 // Shared by the rules.
 
@@ -79,5 +84,25 @@ std::optional<Decimal> as_stored(const Decimal& value, std::string_view mark, co
 // A count for a ranking.
 std::optional<std::int64_t> as_rank(const Number& number);
 Measure::Term count_of(const Subject& subject);
+Measure::Term term_of(plan::Function function, const Attribute& attribute,
+                      Measure::Term::Form form = Measure::Term::Form::stated);
+// "Sales by region", of a table named sales, may mean how many or how much.
+std::vector<Measure::Term> amounts_or_count(const Subject& subject, const catalog::Model& model);
+// The one term of a measure that can be ranked, sorted or judged by.
+std::optional<Measure::Term> single(const Measure& measure);
+std::optional<Predicate> flag_is(const Attribute& attribute, bool wanted, Predicate::Form form = Predicate::Form::bare);
+Predicate negation(Predicate predicate);
+Predicate at_event_time(const Period& period, Predicate::Form form);
+Predicate in_period(const plan::FieldRef& ref, const Period& period, Predicate::Form form);
+// The entities that a condition tests fields of. The event time counts as nobody's.
+Strings tested_entities(const plan::Condition& condition, const catalog::Model& model);
+// Whole numbers that are few enough to be groups, such as grades.
+bool has_steps(const catalog::Field& field);
+// A number, a year or a date: something with a highest value.
+bool is_graded(const catalog::Field& field);
+inline bool are_years(const Bounds& bounds) {
+  return bounds.limits.size() == 2 && bounds.limits[0].second.like_year && bounds.limits[1].second.like_year;
+}
+inline bool is_plain(const Subject& subject) { return plan::is_always(subject.scope.condition); }
 
 }  // namespace crossfoot::language

@@ -5,6 +5,7 @@
 #include "catalog/routes.h"
 #include "core/enums.h"
 #include "language/english.h"
+#include "language/spelling.h"
 #include "plan/binding.h"
 #include "plan/columns.h"
 #include "plan/walk.h"
@@ -14,11 +15,6 @@ namespace {
 
 using catalog::Field;
 using plan::Condition;
-
-std::string_view comparator_words(plan::Comparator comparator) {
-  constexpr auto words = std::to_array<std::string_view>({"under", "at most", "exactly", "at least", "over"});
-  return words.at(static_cast<std::size_t>(comparator));
-}
 
 std::string period_words(const plan::InPeriod& period, const catalog::Calendar& calendar) {
   // The coarsest calendar unit that starts on the date.
@@ -47,11 +43,17 @@ std::string period_words(const plan::InPeriod& period, const catalog::Calendar& 
 class Writer {
  public:
   Writer(const plan::Plan& plan, const plan::Call& call, const catalog::Model& model, Style style)
-      : plan_(plan), call_(call), model_(model), style_(style) {}
+      : plan_(plan), call_(call), model_(model), style_(style), spelling_{model, style} {}
 
   [[nodiscard]] std::string question() const {
     Strings measures;
     for (const plan::Measure& one : call_.measures) measures.push_back(measure(one));
+    // Where it is named again, a measure that stands twice goes by its place.
+    const auto named = [&](std::int64_t position) {
+      return std::ranges::find(measures, measures[position]) - measures.begin() == position
+                 ? measures[position]
+                 : fmt("measure {}", position + 1);
+    };
     Strings parts;
     const auto& top = call_.top;
     const bool leads_with_top = top && style_ != Style::exact && measures.size() == 1 && call_.entity.empty() &&
@@ -60,7 +62,7 @@ class Writer {
         top ? fmt("{} {}", top->direction == plan::Direction::descending ? "top" : "bottom", top->count) : "";
     if (!call_.entity.empty()) {
       parts.push_back(fmt("list of {} showing {}", things(call_.entity), groups(0, call_.breakdowns.size(), false)));
-      if (!measures.empty()) parts.push_back("and " + join(measures, " and "));
+      if (!measures.empty()) parts.push_back("with " + join(measures, " and "));
     } else if (leads_with_top) {
       parts.push_back(fmt("{} {} by {}", top_words, groups(top->per.size(), call_.breakdowns.size(), top->count > 1),
                           measures.front()));
@@ -74,18 +76,18 @@ class Writer {
     if (!plan::is_always(call_.where)) parts.push_back(filter(call_.where));
     for (const auto& [position, comparator, value] : call_.having)
       parts.push_back(fmt("{} {} {} {}", call_.shape == plan::Shape::yes_no ? "and whether" : "having",
-                          measures[position] + (call_.shape == plan::Shape::yes_no ? " is" : ""),
+                          named(position) + (call_.shape == plan::Shape::yes_no ? " is" : ""),
                           comparator_words(comparator), to_text(value)));
     if (top && !leads_with_top) {
       parts.back() += ",";
-      parts.push_back(fmt("{} by {}", top_words, measures[top->measure]));
+      parts.push_back(fmt("{} by {}", top_words, named(top->measure)));
       Strings within;
       for (const std::int64_t per : top->per) within.push_back(group(call_.breakdowns[per], false));
       if (!within.empty()) parts.push_back("within each " + join(within, " and "));
     }
     for (const plan::Sort& sort : call_.order) {
       const std::string key =
-          sort.target == plan::Target::measure ? measures[sort.index] : group(call_.breakdowns[sort.index], false);
+          sort.target == plan::Target::measure ? named(sort.index) : group(call_.breakdowns[sort.index], false);
       parts.back() += ",";
       parts.push_back(
           fmt("{} {} {}", &sort == &call_.order.front() ? "sorted by" : "then by", key, name_of(sort.direction)));
@@ -118,31 +120,11 @@ class Writer {
            std::ranges::all_of(plan::terms_of(call_, model_), is_its_time);
   }
 
-  [[nodiscard]] std::string name(const Field& field, bool many = false) const {
-    if (style_ == Style::exact) return "[" + field.id + "]";
-    const std::string& owner = model_.entity(field.entity).name;
-    const bool is_generic = model_.entities.size() > 1 && (field.name == "id" || field.name == "name");
-    const auto is_namesake = [&](const Field& other) {
-      return other.name == field.name && &other != &field && !other.hidden;
-    };
-    const bool qualifies =
-        is_generic || (style_ == Style::qualified && std::ranges::any_of(model_.fields, is_namesake));
-    return (!qualifies ? "" : owner + (is_generic ? " " : "'s ")) +
-           (many && is_lower(field.name.back()) && !field.name.ends_with("ed") ? plural(field.name) : field.name);
-  }
-
   [[nodiscard]] std::string name(const plan::FieldRef& ref, bool many = false) const {
-    if (ref.id == plan::event_time_id) return name(plan::field_of(model_, call_, ref), many);
-    if (!ref.via.empty() && style_ == Style::natural && !model_.join(ref.via).role.empty())
-      return model_.join(ref.via).role + " " + name(model_.field(ref.id), many);
-    return name(model_.field(ref.id), many) + (ref.via.empty() ? "" : " via " + name(model_.field(ref.via)));
+    return spelling_.name(ref, many);
   }
-
   [[nodiscard]] std::string things(const std::string& entity, bool many = true) const {
-    const std::string& one = model_.entity(entity).name;
-    if (style_ == Style::qualified && model_.entities.size() == 1) return "rows";
-    if (style_ == Style::qualified && many && !model_.metrics.empty()) return one + " rows";
-    return style_ == Style::exact ? "[" + entity + "]" : many ? plural(one) : one;
+    return spelling_.things(entity, many);
   }
 
   [[nodiscard]] std::string literal(const Value& value) const {
@@ -158,11 +140,7 @@ class Writer {
     const std::string text = match(
         whole.node, [&](const plan::Aggregate& aggregate) { return aggregated(aggregate); },
         [&](const plan::Metric& use) {
-          const std::string& spoken = model_.find_metric(use.id)->name;
-          return (style_ == Style::exact       ? fmt("[metric:{}]", use.id)
-                  : style_ == Style::qualified ? fmt("the {} metric", spoken)
-                                               : spoken) +
-                 own_filter_of(use.where);
+          return spelling_.metric(*model_.find_metric(use.id)) + own_filter_of(use.where);
         },
         [&](const plan::Arithmetic& both) {
           return fmt("{} {} {}", measure(*both.left, true), plan::operator_words(both.op), measure(*both.right, true));
@@ -174,7 +152,12 @@ class Writer {
         },
         [&](const plan::Nested& nested) {
           Strings per;
-          for (const plan::Breakdown& breakdown : nested.per) per.push_back(group(breakdown, false));
+          for (const plan::Breakdown& breakdown : nested.per) {
+            const Field* field = model_.find_field(breakdown.field.id);
+            const bool is_key = style_ == Style::natural && field != nullptr &&
+                                breakdown == plan::Breakdown{{model_.entity(field->entity).key}};
+            per.push_back(is_key ? things(field->entity, false) : group(breakdown, false));
+          }
           return fmt("{} {} per {}",
                      nested.function == plan::Function::sum ? "sum of" : plan::function_words({nested.function}),
                      measure(*nested.of, true), join(per, " and "));
@@ -185,9 +168,7 @@ class Writer {
   }
 
   [[nodiscard]] std::string windowed(const plan::Windowed& window) const {
-    constexpr auto openings =
-        std::to_array<std::string_view>({"share of", "rank by", "running total of", "moving average of", "growth in"});
-    std::string text = fmt("{} {}", openings.at(static_cast<std::size_t>(window.kind)), measure(*window.of, true));
+    std::string text = fmt("{} {}", window_words(window.kind), measure(*window.of, true));
     if (window.buckets) text += fmt(" over {} periods", *window.buckets);
     Strings within;
     // Inside a nested aggregate, a position may be one of its own breakdowns.
@@ -209,10 +190,11 @@ class Writer {
     const std::string own_filter = own_filter_of(aggregate.where);
     const std::string words = plan::function_words(aggregate);
     if (!aggregate.field) return fmt("{} {}{}", words, things(aggregate.entity), own_filter);
+    if (!call_.entity.empty()) return name(*aggregate.field) + own_filter;
     const Field& field = *plan::bind_field(model_, aggregate.entity, *aggregate.field)->field;
     const bool is_borrowed = field.entity != aggregate.entity;
-    if (style_ == Style::natural && is_borrowed && aggregate.function == plan::Function::count_distinct &&
-        field.id == model_.entity(field.entity).key) {
+    if (style_ == Style::natural && plan_.calls.size() == 1 && is_borrowed &&
+        aggregate.function == plan::Function::count_distinct && field.id == model_.entity(field.entity).key) {
       return fmt("number of {}{}", things(field.entity), own_filter);
     }
     const bool says_sum =
@@ -233,7 +215,8 @@ class Writer {
         breakdown.by,
         [&](const plan::ByValue& by) {
           if (by.pseudonymous) return (many ? "pseudonyms of " : "pseudonym of ") + name(breakdown.field);
-          return plan::field_of(model_, call_, breakdown.field).is_measure() && style_ != Style::natural
+          return plan::field_of(model_, call_, breakdown.field).is_measure() && style_ != Style::natural &&
+                         call_.entity.empty()
                      ? name(breakdown.field) + " values"
                      : name(breakdown.field, many);
         },
@@ -259,8 +242,10 @@ class Writer {
   [[nodiscard]] std::string groups(std::size_t first, std::size_t end, bool many) const {
     Strings names;
     for (std::size_t i = first; i < end; ++i) {
-      const std::size_t parts =
-          style_ == Style::natural && model_.entities.size() > 1 ? columns_of_one_thing(i, end) : 0;
+      const std::size_t parts = style_ == Style::natural && model_.entities.size() > 1 && call_.entity.empty() &&
+                                        &call_ == &plan_.calls.back() && plan_.calls.size() == 1
+                                    ? columns_of_one_thing(i, end)
+                                    : 0;
       names.push_back(parts == 0 ? group(call_.breakdowns[i], many)
                                  : things(model_.field(call_.breakdowns[i].field.id).entity, many));
       i += std::max<std::size_t>(parts, 1) - 1;
@@ -325,6 +310,7 @@ class Writer {
   const plan::Call& call_;
   const catalog::Model& model_;
   Style style_;
+  Spelling spelling_;
 };
 
 }  // namespace

@@ -4,12 +4,10 @@
 #include <string>
 
 #include "catalog/model.h"
+#include "language/spelling.h"
 #include "plan/plan.h"
 
 namespace crossfoot::language {
-
-// Each leaves less to be inferred than the one before; the last gives every field by its id.
-enum class Style { natural, qualified, exact };
 
 std::string word_plan(const plan::Plan& plan, const catalog::Model& model, Style style);
 

@@ -19,6 +19,12 @@ std::string ordinal(std::int64_t number) {
 }
 
 std::string filter_mark(const Condition& where) {
+  const auto* period = std::get_if<InPeriod>(&where.node);
+  for (const Grain grain : {Grain::day, Grain::month, Grain::quarter, Grain::year}) {
+    if (period != nullptr && period->from && period->from->start_of(grain) == *period->from &&
+        period->from->plus(1, grain) == period->until)
+      return fmt(" ({})", period->from->spoken(grain));
+  }
   const auto* set = std::get_if<InSet>(&where.node);
   const bool has_one_label =
       set != nullptr && set->values.size() == 1 && std::holds_alternative<std::string>(set->values[0]);
@@ -78,6 +84,21 @@ Column breakdown_column(const Breakdown& breakdown, const Call& call, const Mode
   return column;
 }
 
+// Whether the first is the second with a further filter.
+bool is_part_of(Measure part, const Measure& whole) {
+  return part.node.index() == whole.node.index() && match(part.node, [&]<class Node>(Node& node) {
+           if constexpr (requires { node.where; }) {
+             const Node& all = std::get<Node>(whole.node);
+             const Condition narrower = std::exchange(node.where, all.where);
+             const auto is_kept = [&](const Condition& test) {
+               return std::ranges::contains(conjuncts(narrower), test);
+             };
+             return node == all && narrower != all.where && std::ranges::all_of(conjuncts(all.where), is_kept);
+           }
+           return false;
+         });
+}
+
 class MeasureColumns {
  public:
   explicit MeasureColumns(const Model& model) : model_(model) {}
@@ -115,6 +136,8 @@ class MeasureColumns {
     const auto is_bare = [](const Column& side) { return side.unit == catalog::Unit::none && side.unit_name.empty(); };
     const bool are_alike =
         left.unit == right.unit && left.currency_sign == right.currency_sign && left.unit_name == right.unit_name;
+    if (arithmetic.op == Operator::ratio && is_part_of(*arithmetic.left, *arithmetic.right))
+      return figures_named("share of " + right.name, catalog::Unit::percent);
     if (arithmetic.op == Operator::change) {
       column.unit = catalog::Unit::percent;
     } else if (arithmetic.op == Operator::ratio || arithmetic.op == Operator::product
@@ -141,8 +164,12 @@ class MeasureColumns {
   [[nodiscard]] Column of_nested(const Nested& nested) const {
     Column column = part(*nested.of);
     Strings per;
-    for (const Breakdown& breakdown : nested.per)
-      per.push_back(breakdown_column(breakdown, {.measures = {*nested.of}}, model_).name);
+    for (const Breakdown& breakdown : nested.per) {
+      const Field* field = model_.find_field(breakdown.field.id);
+      const bool is_key = field != nullptr && breakdown == Breakdown{{model_.entity(field->entity).key}};
+      per.push_back(is_key ? model_.entity(field->entity).name
+                           : breakdown_column(breakdown, {.measures = {*nested.of}}, model_).name);
+    }
     const std::string name =
         fmt("{} {} per {}", nested.function == Function::sum ? "sum of" : function_words({nested.function}),
             column.name, listed(per));

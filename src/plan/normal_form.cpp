@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include <map>
+#include <ranges>
+#include <utility>
 #include "core/sha256.h"
 #include "plan/binding.h"
 #include "plan/plan_json.h"
@@ -92,11 +95,13 @@ Condition normal_junction(const Junction& written) {
   return junction.parts.size() == 1 ? junction.parts.front() : Condition{std::move(junction)};
 }
 
+using CallIds = std::map<std::string, std::string>;  // the new by the old
+
 // Gives a reference, a value or the id of a call its one spelling, as seen from each of `terms`.
 class References {
  public:
-  References(const catalog::Model& model, std::vector<Term> terms, const Plan& plan)
-      : model_(model), terms_(std::move(terms)), plan_(plan) {}
+  References(const catalog::Model& model, std::vector<Term> terms, const CallIds& ids)
+      : model_(model), terms_(std::move(terms)), ids_(ids) {}
 
   void operator()(FieldRef& ref) const {
     const auto same_for_all = [&](const FieldRef& other) {
@@ -133,11 +138,10 @@ class References {
       } else if constexpr (requires { node.part; }) {
         node.part = in(*node.part);
       } else if constexpr (requires { node.rows; }) {
-        node.where = References(model_, {{{Function::count, node.rows}}}, plan_).in(*node.where);
+        node.where = References(model_, {{{Function::count, node.rows}}}, ids_).in(*node.where);
       } else {
         (*this)(node.field);
-        if constexpr (requires { node.call; })
-          node.call = id_at(std::ranges::find(plan_.calls, node.call, &Call::id) - plan_.calls.begin());
+        if constexpr (requires { node.call; }) node.call = ids_.at(node.call);
         if constexpr (requires { node.value; }) respell(node.field, node.value);
         if constexpr (requires { node.values; })
           std::ranges::for_each(node.values, [&](Value& value) { respell(node.field, value); });
@@ -145,8 +149,6 @@ class References {
     });
     return copy;
   }
-
-  static std::string id_at(std::size_t position) { return fmt("q{}", position + 1); }
 
  private:
   void respell(const FieldRef& ref, Value& value) const {
@@ -158,7 +160,7 @@ class References {
 
   const catalog::Model& model_;
   std::vector<Term> terms_;
-  const Plan& plan_;
+  const CallIds& ids_;
 };
 
 void simplify(Aggregate& aggregate, const catalog::Model& model) {
@@ -169,9 +171,9 @@ void simplify(Aggregate& aggregate, const catalog::Model& model) {
   }
 }
 
-Measure normal_measure(const Measure& written, const catalog::Model& model, const Plan& plan) {
-  Measure measure = with_parts(written, [&](const Measure& part) { return normal_measure(part, model, plan); });
-  const References references(model, terms_of(measure, model), plan);
+Measure normal_measure(const Measure& written, const catalog::Model& model, const CallIds& ids) {
+  Measure measure = with_parts(written, [&](const Measure& part) { return normal_measure(part, model, ids); });
+  const References references(model, terms_of(measure, model), ids);
   match(
       measure.node,
       [&](Aggregate& aggregate) {
@@ -188,11 +190,11 @@ Measure normal_measure(const Measure& written, const catalog::Model& model, cons
   return measure;
 }
 
-Call normal_call(Call call, const Plan& plan, const catalog::Model& model) {
-  const References references(model, terms_of(call, model), plan);
-  call.where = normal_form(references.in(all_of(call.where, plan.scope)));
+Call normal_call(Call call, const Condition& scope, const CallIds& ids, const catalog::Model& model) {
+  const References references(model, terms_of(call, model), ids);
+  call.where = normal_form(references.in(all_of(call.where, scope)));
   std::ranges::for_each(call.breakdowns, references);
-  for (Measure& measure : call.measures) measure = normal_measure(measure, model, plan);
+  for (Measure& measure : call.measures) measure = normal_measure(measure, model, ids);
   for (Threshold& threshold : call.having) threshold.value = plain(threshold.value);
   sort_without_repeats(call.having, [](const Threshold& t) { return std::tie(t.measure, t.comparator, t.value); });
   if (call.top) sort_without_repeats(call.top->per);
@@ -224,11 +226,30 @@ Condition normal_form(const Condition& condition) {
 
 Plan normal_form(const Plan& plan, const catalog::Model& model) {
   Plan normal{{}, {}, plan.limits, plan.as_of};
+  CallIds ids;
   for (const Call& call : plan.calls) {
-    normal.calls.push_back(normal_call(call, plan, model));
-    normal.calls.back().id = References::id_at(normal.calls.size() - 1);
+    const std::string id = fmt("q{}", normal.calls.size() + 1);
+    normal.calls.push_back(normal_call(call, plan.scope, ids, model));
+    normal.calls.back().id = ids[call.id] = id;
   }
   return normal;
+}
+
+Plan with_calls_in_order(Plan plan, const catalog::Model& model) {
+  if (plan.calls.size() < 3) return plan;
+  // Each is named by its depth and what it says, so that it sorts after those that it uses.
+  CallIds ids;
+  std::map<std::string, Call> earlier;
+  for (Call& call : plan.calls) {
+    const std::string old = std::exchange(call.id, {});
+    call = normal_call(call, {}, ids, model);
+    char depth = '0';
+    for (const std::string& used : calls_used(call)) depth = std::max(depth, static_cast<char>(used.front() + 1));
+    call.id = ids[old] = (&call == &plan.calls.back() ? '9' : depth) + sha256(json_text(to_json({{call}})));
+    earlier.emplace(call.id, call);
+  }
+  plan.calls.assign_range(earlier | std::views::values);
+  return normal_form(plan, model);
 }
 
 std::string digest(const Plan& plan, const catalog::Model& model) {

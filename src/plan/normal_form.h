@@ -15,6 +15,9 @@ Condition normal_form(const Condition& condition);
 // The plan must be valid in the model.
 Plan normal_form(const Plan& plan, const catalog::Model& model);
 
+// Of a plan in normal form: its earlier calls in an order that follows from what they say, each once.
+Plan with_calls_in_order(Plan plan, const catalog::Model& model);
+
 // Of a plan in normal form.
 std::string digest(const Plan& plan, const catalog::Model& model);
 

@@ -43,7 +43,7 @@ Result<Plan> checked(const Plan& plan, const catalog::Model& model, catalog::Pol
     TRY(at("calls", i, check_currencies(model, normal.calls[i])));
     TRY(at("calls", i, expand(normal.calls[i], model, plan.as_of)));
   }
-  return normal;
+  return with_calls_in_order(std::move(normal), model);
 }
 
 bool depends_on_the_day(const Call& call, const catalog::Model& model, Date day) {

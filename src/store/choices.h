@@ -1,11 +1,11 @@
-// What the user has said about ambiguous files, by the file's path. Kept in SQLite, which is created on first write.
+// What the user has said about ambiguous files and about wording.
 #pragma once
 
-#include <filesystem>
+#include <map>
 #include <string>
 #include <vector>
 
-#include "core/error.h"
+#include "store/state_file.h"
 
 namespace crossfoot::store {
 
@@ -15,17 +15,26 @@ struct Choice {
   std::string value;
 };
 
+// A taught word, what a word was chosen to mean, or the option that was chosen for a question.
+enum class Wording { word, sense, question };
+
+constexpr auto enum_names(Wording /*tag*/) { return std::to_array<std::string_view>({"word", "sense", "question"}); }
+
 class Choices {
  public:
-  Choices(const std::filesystem::path& state_folder, const std::filesystem::path& source);
+  Choices(const std::filesystem::path& state_folder, const std::filesystem::path& source)
+      : file_(state_folder, source) {}
 
   [[nodiscard]] Result<std::vector<Choice>> recall() const;
+  [[nodiscard]] Result<std::map<std::string, std::string>> recall(Wording kind) const;
   [[nodiscard]] Result<> remember(const Choice& choice) const;
+  // With no meaning, it is forgotten.
+  [[nodiscard]] Result<> remember(Wording kind, const std::string& words, const std::string& meaning) const;
+  // All but the taught words.
   [[nodiscard]] Result<> forget() const;
 
  private:
-  std::filesystem::path file_;
-  std::string source_;
+  StateFile file_;
 };
 
 }  // namespace crossfoot::store

@@ -18,7 +18,7 @@ void add_error(Json& json, const Error& error) {
 
 Json options_of(const workflow::Turn& turn) {
   Json options = Json::array();
-  for (const auto& [label, question, settings] : turn.options) {
+  for (const auto& [label, question, settings, senses] : turn.options) {
     options.push_back(settings.empty() ? Json{{"label", label}, {"question", question}}
                                        : Json{{"label", label}, {"settings", settings}});
   }
@@ -39,6 +39,7 @@ Json to_json(const workflow::Turn& turn, const workflow::Session& session) {
   match(
       turn.outcome, [&](const workflow::Answered& answered) { json.update(answer::to_json(answered.answer)); },
       [](const workflow::Planned&) {},
+      [&](const workflow::Told&) { json["result"] = {{"columns", Json::array()}, {"rows", Json::array()}}; },
       [&](const workflow::Stopped& stopped) {
         if (stopped.error) add_error(json, *stopped.error);
         json["spans"] = Json::array();

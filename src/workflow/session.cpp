@@ -8,8 +8,9 @@
 namespace crossfoot::workflow {
 
 struct Session::Parts {
-  Parts(SessionOptions given, const ingest::Source& source)
+  Parts(SessionOptions given, const ingest::Source& source, language::Memory recalled)
       : options(std::move(given)),
+        memory(std::move(recalled)),
         model(source.model),
         gateway(source.backend, model, options.policy, options.time_limit),
         interpreter(*model, options.policy, gateway) {}
@@ -24,6 +25,7 @@ struct Session::Parts {
   }
 
   SessionOptions options;
+  language::Memory memory;  // as it was on opening
   std::shared_ptr<const catalog::Model> model;
   gateway::Gateway gateway;
   language::Interpreter interpreter;
@@ -38,11 +40,15 @@ Result<Session> Session::open(SessionOptions options) {
   options = TRY(with_source(std::move(options)));
   const ingest::Source source = TRY(open_source(options));
   if (!options.role.empty()) options.policy.show_personal = source.model->viewer.show_personal;
-  return Session(std::make_unique<Parts>(std::move(options), source));
+  language::Memory memory;
+  if (const store::Choices choices(options.folders.state, options.source); options.recalls_choices)
+    memory = {TRY(choices.recall(store::Wording::word)), TRY(choices.recall(store::Wording::sense)),
+              TRY(choices.recall(store::Wording::question))};
+  return Session(std::make_unique<Parts>(std::move(options), source, std::move(memory)));
 }
 
 Turn Session::ask(std::string_view question, Depth depth, const Cancellation& cancellation) const {
-  return parts_->steps(cancellation).ask(question, depth);
+  return parts_->steps(cancellation).ask(question, depth, nullptr, memory());
 }
 
 Result<Turn> Session::run(const plan::Plan& plan, const Cancellation& cancellation, Strings assumptions) const {
@@ -65,6 +71,9 @@ Result<Session> Session::with_choice(const Option& option) const {
   return open(std::move(next));
 }
 
+Steps Session::steps(const Cancellation& cancellation) const { return parts_->steps(cancellation); }
+const language::Interpreter& Session::interpreter() const { return parts_->interpreter; }
+const language::Memory& Session::memory() const { return parts_->memory; }
 const catalog::Model& Session::model() const { return *parts_->model; }
 const SessionOptions& Session::options() const { return parts_->options; }
 Strings Session::examples() const { return parts_->interpreter.examples(); }

@@ -30,6 +30,8 @@ struct SessionOptions {
 
 enum class Depth { plan_only, answer };
 
+class Steps;
+
 class Session {
  public:
   static Result<Session> open(SessionOptions options);
@@ -51,7 +53,11 @@ class Session {
   [[nodiscard]] Strings examples() const;
 
  private:
+  friend class Conversation;
   struct Parts;
+  [[nodiscard]] Steps steps(const Cancellation& cancellation) const;
+  [[nodiscard]] const language::Interpreter& interpreter() const;
+  [[nodiscard]] const language::Memory& memory() const;
   explicit Session(std::unique_ptr<const Parts> parts);
 
   std::unique_ptr<const Parts> parts_;

@@ -36,8 +36,18 @@ Steps::Steps(std::shared_ptr<const catalog::Model> model, catalog::Policy policy
       cancellation_(cancellation),
       now_(now) {}
 
-Turn Steps::ask(std::string_view question, Depth depth) && {
-  language::Resolution resolution = interpreter_.resolve(question, now_.date());
+Turn Steps::tell(std::string text, const Strings& questions) && {
+  for (const std::string& question : questions) options_.push_back({question, question});
+  timing_.resolve_us = step_.lap();
+  return finish(Told{std::move(text)});
+}
+
+Turn Steps::decline(const Error& error) && { return stop(language::refusal_for(error)); }
+
+Turn Steps::ask(std::string_view question, Depth depth, const plan::Plan* previous, const language::Memory& memory) && {
+  if (auto told = interpreter_.explain(question, memory))
+    return std::move(*this).tell(std::move(told->text), told->questions);
+  language::Resolution resolution = interpreter_.resolve(question, now_.date(), previous, memory);
   if (!resolution.plan) return stop(resolution);
   const auto approved = plan::approve(*resolution.plan, model_, policy_, now_);
   return approved ? carry_out(*approved, std::move(resolution.assumptions), depth)
@@ -54,8 +64,8 @@ Result<Turn> Steps::run(const plan::Plan& plan, Strings assumptions) && {
 
 Turn Steps::stop(const language::Resolution& resolution, std::optional<Error> error) {
   timing_.resolve_us = step_.lap();
-  for (const auto& [question, meaning] : resolution.options)
-    options_.push_back({meaning.empty() ? question : fmt("{}: {}", question, meaning), question});
+  for (const auto& [question, meaning, senses] : resolution.options)
+    options_.push_back({meaning.empty() ? question : fmt("{}: {}", question, meaning), question, {}, senses});
   if (const catalog::OpenChoice* choice = open_choice_about(*model_, resolution.unsettled)) {
     for (const auto& [value, label] : choice->alternatives) options_.push_back({label, "", {{choice->subject, value}}});
   }

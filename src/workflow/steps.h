@@ -11,7 +11,10 @@ class Steps {
   Steps(std::shared_ptr<const catalog::Model> model, catalog::Policy policy, const language::Interpreter& interpreter,
         const plan::PlanRunner& runner, const Cancellation& cancellation, Timestamp now);
 
-  Turn ask(std::string_view question, Depth depth) &&;
+  Turn ask(std::string_view question, Depth depth, const plan::Plan* previous = nullptr,
+           const language::Memory& memory = {}) &&;
+  Turn tell(std::string text, const Strings& questions = {}) &&;
+  Turn decline(const Error& error) &&;
   Result<Turn> run(const plan::Plan& plan, Strings assumptions) &&;
 
  private:

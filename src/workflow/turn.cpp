@@ -9,7 +9,7 @@ Status Turn::status() const {
         return stopped.state == language::State::ambiguous ? Status::clarify : Status::declined;
       },
       [](const Planned&) { return Status::planned; }, [](const Answered&) { return Status::answered; },
-      [](const Degraded&) { return Status::degraded; });
+      [](const Degraded&) { return Status::degraded; }, [](const Told&) { return Status::told; });
 }
 
 language::State Turn::state() const {
@@ -20,12 +20,13 @@ language::State Turn::state() const {
 const Planned* Turn::planned() const {
   return match(
       outcome, [](const Stopped&) -> const Planned* { return nullptr; },
-      [](const Planned& planned) { return &planned; }, [](const auto& later) { return &later.planned; });
+      [](const Told&) -> const Planned* { return nullptr; }, [](const Planned& planned) { return &planned; },
+      [](const auto& later) { return &later.planned; });
 }
 
 std::string Turn::text() const {
   return match(
-      outcome, [](const Stopped& stopped) { return stopped.message; },
+      outcome, [](const Stopped& stopped) { return stopped.message; }, [](const Told& told) { return told.text; },
       [](const Planned&) { return std::string("Planned, and not run."); },
       [](const Answered& answered) { return answered.answer.text(); },
       [](const Degraded& degraded) {

@@ -18,6 +18,7 @@ struct Option {
   std::string label;
   std::string question;
   catalog::Settings settings;
+  language::Senses senses;  // to remember, if it is chosen
 };
 
 struct Planned {
@@ -40,6 +41,11 @@ struct Stopped {
   std::optional<Error> error;  // where it was a plan that was refused
 };
 
+// From the catalog, or about the conversation: it has no plan and no figure.
+struct Told {
+  std::string text;
+};
+
 // The database failed, or a gate withheld the answer.
 struct Degraded {
   Planned planned;
@@ -54,14 +60,15 @@ struct Timing {
   std::int64_t total_us = 0;
 };
 
-enum class Status { answered, planned, clarify, declined, degraded };
+// What is only told is an answer too, to a caller.
+enum class Status { answered, planned, clarify, declined, degraded, told };
 
 constexpr auto enum_names(Status /*tag*/) {
-  return std::to_array<std::string_view>({"answered", "planned", "clarify", "declined", "degraded"});
+  return std::to_array<std::string_view>({"answered", "planned", "clarify", "declined", "degraded", "answered"});
 }
 
 struct Turn {
-  std::variant<Stopped, Planned, Answered, Degraded> outcome;
+  std::variant<Stopped, Planned, Answered, Degraded, Told> outcome;
   std::vector<Option> options;
   Date today;
   Timing timing;
@@ -69,7 +76,7 @@ struct Turn {
 
   [[nodiscard]] Status status() const;
   [[nodiscard]] language::State state() const;
-  // Null where it stopped.
+  // Null where it stopped, or only told of something.
   [[nodiscard]] const Planned* planned() const;
   [[nodiscard]] std::string text() const;
 };

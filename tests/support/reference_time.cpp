@@ -82,7 +82,7 @@ Row Timeline::buckets() const {
   if (!position) return Row(1);
   Row labels;
   for (const int day : calendar_->buckets_in(range, by)) {
-    if (!calendar_->bucket_of(day, by).within(period_).empty()) labels.emplace_back(Date{day});
+    if (!calendar_->bucket_of(day, by).within(period_).within(range).empty()) labels.emplace_back(Date{day});
   }
   return labels;
 }

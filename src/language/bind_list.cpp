@@ -1,0 +1,148 @@
+// Lists of rows, and of the different values that columns have.
+#include <algorithm>
+#include <ranges>
+#include <utility>
+
+#include "catalog/routes.h"
+#include "language/draft.h"
+#include "plan/walk.h"
+
+namespace crossfoot::language {
+namespace {
+
+using catalog::Field;
+
+constexpr std::size_t most_columns = 7;  // and one to sort by
+
+// The things that are mentioned, if they have all the columns; else whatever has.
+Result<std::string> rows_to_list(Draft& draft, const std::vector<Key>& columns) {
+  const catalog::Model& model = draft.model();
+  Strings needed;
+  for (const Key& key : columns) {
+    if (const catalog::Entity* entity = entity_of(key, model)) needed.push_back(entity->id);
+  }
+  if (draft.request.ranking) needed.push_back(draft.request.ranking->measure->aggregate.entity);
+  Strings candidates;
+  for (const Key& things : draft.request.judged) candidates.push_back(rows_of(things, model)->id);
+  const auto mentions = draft.request.mentions();
+  const bool shows_things = std::ranges::any_of(columns, [](const Key& key) { return key.subject.has_value(); });
+  if (!mentions.empty() && !shows_things) candidates.push_back(mentions.front().entity->id);
+  candidates.append_range(needed);
+  const auto found =
+      std::ranges::find_if(candidates, [&](const std::string& entity) { return reaches_all(model, {entity}, needed); });
+  if (found != candidates.end()) return *found;
+  const Strings bridges =
+      needed.empty() ? Strings()
+                     : evoked_among(draft.request.steps, catalog::nearest_children(model, needed, needed.front()));
+  if (bridges.empty()) return misreading();
+  return draft.one_of(bridges);
+}
+
+// Things with no name are shown by their first few columns.
+void add_own_columns(Draft& draft, const catalog::Entity& entity, std::size_t most) {
+  const auto fields = draft.model().fields_of(entity.id);
+  for (const Field* field : fields) {
+    const plan::Breakdown column{{field->id}};
+    if (!field->hidden && !field->open && !draft.policy().denies(*field) && field->sensitive_for.empty() &&
+        draft.call.breakdowns.size() < most && !std::ranges::contains(draft.call.breakdowns, column))
+      draft.call.breakdowns.push_back(column);
+  }
+}
+
+// "Which ports ..." wants each once; "the ports of the ships" wants one for each ship.
+bool lists_values(const Draft& draft, const std::vector<Key>& columns, const std::string& entity) {
+  const Request& request = draft.request;
+  const catalog::Model& model = draft.model();
+  const auto is_row = [&](const Key& key) {
+    return rows_of(key, model) == &model.entity(entity) &&
+           (key.subject || key.attribute->field->unique || !request.said.has(Joint::distinct));
+  };
+  const auto can_be_group = [](const Key& key) {
+    return !key.attribute || key.grain || key.part ||
+           (!key.attribute->field->is_date() && key.attribute->field->role != catalog::Role::free_text);
+  };
+  const auto mentions = request.mentions();
+  const bool is_of_rows =
+      (!mentions.empty() && mentions.front().key == nullptr && mentions.front().entity->id == entity) ||
+      request.said.has(Joint::scatter, Joint::versus) || std::ranges::any_of(columns, is_quantity) ||
+      picks_one_row(request, model, entity);
+  return !request.ranking && std::ranges::none_of(columns, is_row) && std::ranges::all_of(columns, can_be_group) &&
+         (request.said.has(Joint::distinct) || !is_of_rows);
+}
+
+// "The friends of Ann" are not Ann.
+bool only_repeats_filter(const plan::Call& call) {
+  return std::ranges::all_of(call.breakdowns, [&](const plan::Breakdown& column) {
+    return std::ranges::any_of(plan::conjuncts(call.where), [&](const plan::Condition& test) {
+      const auto* set = std::get_if<plan::InSet>(&test.node);
+      return set != nullptr && set->field == column.field && set->values.size() == 1;
+    });
+  });
+}
+
+}  // namespace
+
+Result<> bind_list(Draft& draft) {
+  Request& request = draft.request;
+  const catalog::Model& model = draft.model();
+  std::vector<Key> columns(std::from_range, request.groups | std::views::transform(&Split::key));
+  for (const Output& output : request.outputs) {
+    if (const auto* key = std::get_if<Key>(&output.what)) columns.push_back(*key);
+  }
+  const std::string entity = TRY(rows_to_list(draft, columns));
+  // In a table of staff with a supervisor id, "the name of the supervisor" is on another row.
+  for (const Subject& subject : request.mentions() | std::views::take(1)) {
+    const auto names_row = [&](const Key& key) {
+      return key.attribute && key.attribute->field != subject.label && key.attribute->field != subject.key &&
+             std::ranges::contains(subject.entity->label_fields, key.attribute->field->id);
+    };
+    if (subject.key != nullptr && !subject.key->unique && std::ranges::any_of(columns, names_row)) return misreading();
+  }
+  if (lists_values(draft, columns, entity)) {
+    draft.call.measures = {{plan::Aggregate{plan::Function::count, entity}}};
+  } else {
+    draft.call.entity = entity;
+  }
+  std::vector<std::int64_t> within;
+  for (const Key& key : columns) {
+    const bool is_nameless = key.subject && key.subject->key == nullptr && key.subject->entity->label_fields.empty() &&
+                             key.subject->entity->id == entity;
+    if (is_nameless && (columns.size() == 1 || key.subject->entity->key.empty())) {
+      add_own_columns(draft, *key.subject->entity, key.subject->entity->key.empty() ? most_columns : 3);
+      continue;
+    }
+    const auto positions = TRY(add_breakdowns(draft, key));
+    const bool is_group = std::cmp_less(&key - columns.data(), request.groups.size());
+    if (is_group && rows_of(key, model) != &model.entity(entity)) within.append_range(positions);
+  }
+  if (request.ranking) {
+    const plan::FieldRef& by = *request.ranking->measure->aggregate.field;
+    if (!request.ranking->direction) return misreading();
+    // Each figure is shown once, and with the row that it is of.
+    std::erase(draft.call.breakdowns, plan::Breakdown{by});
+    if (draft.call.breakdowns.size() <= within.size() &&
+        !add_breakdowns(draft, {.subject = Subject{&model.entity(entity)}}))
+      add_own_columns(draft, model.entity(entity), 2);
+    draft.call.measures = {{plan::Aggregate{plan::Function::max, entity, by}}};
+    const bool is_plural =
+        !request.ranking->count && request.ranking->ranked && request.ranking->ranked->keys.back().plural;
+    if (is_plural && !draft.either()) {
+      draft.call.order = {{plan::Target::measure, 0, *request.ranking->direction}};
+    } else {
+      draft.call.top = {request.ranking->count.value_or(1), 0, *request.ranking->direction, within};
+    }
+  }
+  TRY(bind_filters(draft));
+  const bool has_two_ways = std::ranges::any_of(draft.call.breakdowns, [&](const plan::Breakdown& column) {
+    return column.field.id != plan::event_time_id &&
+           catalog::routes(model, entity, model.field(column.field.id).entity).size() > 1;
+  });
+  const auto is_twice_related = [&](const Subject& subject) {
+    return catalog::routes(model, subject.entity->id, entity).size() > 1;
+  };
+  const bool names_its_rows =
+      picks_one_row(request, model, entity) && std::ranges::any_of(request.mentions(), is_twice_related);
+  return (only_repeats_filter(draft.call) && !has_two_ways) || names_its_rows ? misreading() : Result<>();
+}
+
+}  // namespace crossfoot::language

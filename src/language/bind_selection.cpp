@@ -1,0 +1,198 @@
+// Things that are picked by their totals, and then listed, counted or measured in some other way.
+#include <algorithm>
+#include <utility>
+
+#include "catalog/routes.h"
+#include "language/draft.h"
+#include "plan/walk.h"
+
+namespace crossfoot::language {
+namespace {
+
+using catalog::Field;
+using Term = Measure::Term;
+
+// The bounds that a step sets for a column of amounts, if that is all that it does.
+std::optional<Having> as_threshold(const Step& step, const catalog::Model& model) {
+  const auto tests = plan::conjuncts(step.predicate.condition);
+  const auto* first = tests.empty() ? nullptr : std::get_if<plan::Compare>(&tests.front().node);
+  if (first == nullptr || step.predicate.is_of_rows || step.says_where || step.subject) return std::nullopt;
+  const Field& field = model.field(first->field.id);
+  Having having{term_of(plan::Function::sum, {&field, first->field.via}, Term::Form::bare)};
+  for (const plan::Condition& test : tests) {
+    const auto* compare = std::get_if<plan::Compare>(&test.node);
+    if (compare == nullptr || compare->field != first->field) return std::nullopt;
+    having.bounds.limits.emplace_back(compare->comparator, Number{{std::get<Decimal>(compare->value)}});
+  }
+  return field.role == catalog::Role::additive || (field.is_measure() && field.role_is_guess) ? std::optional(having)
+                                                                                              : std::nullopt;
+}
+
+// In "drivers with fares over 100", no driver has a fare: it is their total.
+Result<> find_totals(Draft& draft) {
+  Request& request = draft.request;
+  for (Step& step : request.steps) {
+    const auto having = as_threshold(step, draft.model());
+    const bool is_overall =
+        request.asks_whether && !step.owner && !request.said.has(Joint::any, Joint::there, Joint::all);
+    if (!having || (!is_overall && (!step.owner || !step.link)) ||
+        picks_one_row(request, draft.model(), having->measure.aggregate.entity))
+      continue;
+    const catalog::Entity* rows = is_overall ? nullptr : rows_of(*step.owner, draft.model());
+    if (rows != nullptr && catalog::reaches(draft.model(), rows->id, having->measure.aggregate.entity)) continue;
+    // "With a fare over 100" may well mean one trip's.
+    const bool may_be_one = step.joints.has(Joint::one, Joint::any) ||
+                            draft.model().field(having->measure.aggregate.field->id).role_is_guess;
+    if (may_be_one && !is_overall && !draft.either()) {
+      step.predicate.is_of_rows = true;
+      continue;
+    }
+    if (!is_overall && request.judged.empty()) request.judged = {*step.owner};
+    if (step.link.value_or(Link{}).negated || (!is_overall && !name_the_same(request.judged.back(), *step.owner)))
+      return misreading();
+    request.thresholds.push_back(*having);
+    request.thresholds.back().measure.is_amount = true;
+    step.predicate = {};
+    step.is_spent = true;
+  }
+  return {};
+}
+
+// A reference to other things stands for those things, which may have no rows here.
+void follow_references(Draft& draft) {
+  const catalog::Model& model = draft.model();
+  Request& request = draft.request;
+  for (Output& output : request.outputs) {
+    auto* key = std::get_if<Key>(&output.what);
+    const auto join = key != nullptr && key->attribute
+                          ? std::ranges::find(model.joins, key->attribute->field->id, &catalog::Join::from)
+                          : model.joins.end();
+    if (join == model.joins.end()) continue;
+    const auto owns = [&](const Step& step) { return step.link && step.owner && name_the_same(*step.owner, *key); };
+    const bool is_judged = !request.judged.empty() && name_the_same(request.judged.back(), *key);
+    if (!is_judged && std::ranges::none_of(request.steps, owns)) continue;
+    draft.attempt.roles.push_back(join->from);
+    key->attribute = Attribute{&model.field(join->to)};
+    if (is_judged) request.judged.back() = *key;
+  }
+}
+
+// Whether the figure is of the things themselves, all together: their number, or their average age.
+bool sums_up(const Term& term, const Key& things, const catalog::Model& model) {
+  const catalog::Entity* rows = rows_of(things, model);
+  if (term.counted && name_the_same(*term.counted, things)) return true;
+  return rows != nullptr && term.form != Term::Form::bare && !term.aggregate.entity.empty() &&
+         catalog::reaches(model, rows->id, term.aggregate.entity);
+}
+
+struct Asked {
+  bool is_of_the_things = false;  // figures of them all together
+  bool needs_earlier_call = false;
+};
+
+Asked what_is_asked(Draft& draft) {
+  const Request& request = draft.request;
+  const catalog::Model& model = draft.model();
+  const Key& things = request.judged.back();
+  const catalog::Entity* rows = rows_of(things, model);
+  bool is_shown =
+      std::ranges::any_of(request.groups, [&](const Split& group) { return name_the_same(group.key, things); });
+  bool shows_others = false;
+  bool has_total = false;
+  Asked asked;
+  for (const Output& output : request.outputs) {
+    if (const auto* term = std::get_if<Term>(&output.what)) {
+      asked.is_of_the_things |= sums_up(*term, things, model);
+      has_total |= term->form == Term::Form::stated && !(request.ranking && request.ranking->measure == *term);
+      continue;
+    }
+    const Key& key = std::get<Key>(output.what);
+    const catalog::Entity* entity = entity_of(key, model);
+    const bool is_judged =
+        std::ranges::any_of(request.judged, [&](const Key& other) { return name_the_same(key, other); });
+    const bool is_theirs =
+        is_judged || (rows != nullptr && entity != nullptr && catalog::reaches(model, rows->id, entity->id)) ||
+        (things.subject && key.attribute &&
+         (key.attribute->field == things.subject->key || key.attribute->field == things.subject->label));
+    // "Which depot and port has the most trips" ranks the pairs.
+    const bool is_paired = !things.subject && request.mentions().empty() &&
+                           output.joints.has(Joint::which, Joint::conjunction, Joint::comma) &&
+                           !output.joints.has(Joint::theirs) && !output.joints.has(Joint::end);
+    is_shown |= is_theirs;
+    shows_others |=
+        !is_theirs && !is_quantity(key) &&
+        !(is_paired && std::ranges::contains(request.outputs, decltype(Output::what)(things), &Output::what));
+  }
+  const bool is_several = !request.ranking || request.ranking->count.value_or(1) > 1;
+  asked.is_of_the_things &= !is_shown || request.outputs.size() == 1;
+  asked.is_of_the_things |=
+      is_shown && (request.asks_whether ||
+                   (request.window && request.window->kind == plan::WindowKind::share && request.outputs.size() == 1));
+  // "The total fare of the top 5 depots" may be one figure or five.
+  const bool is_one_total =
+      !is_shown && !shows_others && is_several && (!request.ranking || request.window || (has_total && draft.either()));
+  asked.needs_earlier_call = shows_others || asked.is_of_the_things || is_one_total || request.asks_whether;
+  return asked;
+}
+
+}  // namespace
+
+Result<> select_judged(Draft& draft) {
+  TRY(find_totals(draft));
+  Request& request = draft.request;
+  if (!draft.shows_only_keys) follow_references(draft);
+  if (request.judged.empty() || draft.shows_only_keys) return {};
+  const Asked asked = what_is_asked(draft);
+  if (!asked.needs_earlier_call) return {};
+  const Key things = request.judged.back();
+  if (request.judged.size() > 1 || entity_of(things, draft.model()) == nullptr)
+    return fail(ErrorCode::unsupported,
+                "Crossfoot cannot pick periods or pairs of things by their totals, and then ask something else of "
+                "them. Ask in two steps.");
+
+  Draft inner{.attempt = draft.attempt, .shows_only_keys = true};
+  Request& selection = inner.request;
+  selection = {.groups = {{things, false, false, true}},
+               .judged = std::exchange(request.judged, {}),
+               .ranking = std::exchange(request.ranking, std::nullopt),
+               .thresholds = std::exchange(request.thresholds, {}),
+               .said = request.said};
+  if (selection.ranking && !selection.ranking->measure) {
+    const auto* key = request.outputs.empty() ? nullptr : std::get_if<Key>(&request.outputs.front().what);
+    if (!request.outputs.empty() && key == nullptr && !asked.is_of_the_things)
+      selection.ranking->measure = std::get<Term>(request.outputs.front().what);
+    if (key != nullptr && is_quantity(*key))
+      selection.ranking->measure = term_of(plan::Function::sum, *key->attribute, Term::Form::bare);
+  }
+  const catalog::Entity* rows = rows_of(things, draft.model());
+  Joints joints;
+  for (const Step& step : std::exchange(request.steps, {})) {
+    const plan::FieldRef* ref = plan::tested_field(step.predicate.condition);
+    // "Is the commonest colour red?"
+    const bool is_the_question =
+        request.asks_whether && selection.ranking && ref != nullptr &&
+        (things.attribute ? ref->id == things.attribute->field->id : step.joints.has(Joint::be));
+    const Strings tested = tested_entities(step.predicate.condition, draft.model());
+    const bool is_theirs = plan::is_always(step.predicate.condition) ||
+                           (rows != nullptr && !tested.empty() && reaches_all(draft.model(), {rows->id}, tested));
+    const bool is_inner = !is_the_question && (step.follows_judged || asked.is_of_the_things);
+    const bool is_whole = request.window && !step.is_spent && is_theirs && !step.link;
+    if (step.is_spent) joints.add(step.joints), joints.add(step.is_relative ? Joint::relative : Joint::be);
+    if (is_inner) selection.steps.push_back(step);
+    if (!is_inner || is_whole ||
+        (!asked.is_of_the_things && !is_theirs && !step.link && !step.subject && draft.either()))
+      request.steps.push_back(step);
+  }
+  TRY(bind_measures(inner));
+  TRY(bind_groups(inner));
+  TRY(bind_filters(inner));
+  if (inner.call.breakdowns.size() != 1) return misreading();
+  const plan::FieldRef key = inner.call.breakdowns.front().field;
+  request.steps.push_back(
+      {.predicate = {{plan::InCall{key, draft.add_earlier(std::move(inner.call))}}}, .joints = joints});
+  std::erase_if(request.asides, [&](const Key& aside) { return name_the_same(aside, things); });
+  if (request.asks_whether) request.said.add(Joint::any);
+  return {};
+}
+
+}  // namespace crossfoot::language

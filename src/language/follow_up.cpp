@@ -1,0 +1,179 @@
+#include "language/follow_up.h"
+
+#include <algorithm>
+#include <ranges>
+#include <set>
+#include <utility>
+
+#include "plan/binding.h"
+#include "plan/walk.h"
+
+namespace crossfoot::language {
+namespace {
+
+using plan::Condition;
+using Term = Measure::Term;
+
+// The columns that a condition tests. All dates and years count as one.
+std::set<std::string> columns_tested(const Condition& condition, const catalog::Model& model) {
+  std::set<std::string> columns;
+  plan::for_each_test(condition, [&](const Condition& test) {
+    if (const auto* related = std::get_if<plan::HasRelated>(&test.node))
+      return columns.merge(columns_tested(*related->where, model));
+    const catalog::Field* field = model.find_field(plan::tested_field(test)->id);
+    columns.insert(field == nullptr || field->role == catalog::Role::time ? std::string(plan::event_time_id)
+                                                                          : field->id);
+  });
+  return columns;
+}
+
+// A new value of a column takes the place of the old; a new exception is one more.
+Condition with_replaced(const Condition& old, const Condition& added, const catalog::Model& model) {
+  std::set<std::string> replaced;
+  for (const Condition& part : plan::conjuncts(added)) {
+    if (!std::holds_alternative<plan::Not>(part.node)) replaced.merge(columns_tested(part, model));
+  }
+  Condition kept;
+  for (const Condition& part : plan::conjuncts(old)) {
+    const auto columns = columns_tested(part, model);
+    if (columns.empty() || !std::ranges::includes(replaced, columns)) kept = plan::all_of(kept, part);
+  }
+  return plan::all_of(kept, added);
+}
+
+// Shares and changes are made of their measure, and stay as they are.
+plan::Measure with_core(const plan::Measure& measure, const plan::Measure& old, const plan::Measure& core) {
+  return measure == old
+             ? core
+             : plan::with_parts(measure, [&](const plan::Measure& part) { return with_core(part, old, core); });
+}
+
+Result<> edit_measures(Draft& draft) {
+  if (draft.request.measures.empty()) return {};
+  if (!draft.call.entity.empty()) return misreading();
+  const std::vector<plan::Measure> old = draft.call.measures;
+  const auto ranking = std::exchange(draft.request.ranking, std::nullopt);
+  const auto thresholds = std::exchange(draft.request.thresholds, {});
+  const bool adds = draft.request.said.has(Joint::also);
+  if (!adds) draft.call.measures.clear();
+  TRY(bind_measures(draft));
+  draft.request.ranking = ranking, draft.request.thresholds = thresholds;
+  if (adds) return {};
+  // A threshold on one measure means nothing for another.
+  if (!draft.call.having.empty()) return misreading();
+  const auto first = std::ranges::find_if(old, [](const plan::Measure& one) {
+    return plan::is_measure<plan::Aggregate>(one) || plan::is_measure<plan::Metric>(one);
+  });
+  const bool is_wrapped = std::ranges::any_of(old, [](const plan::Measure& one) {
+    return plan::has_node(one, plan::is_measure<plan::Windowed>) ||
+           plan::has_node(one, plan::is_measure<plan::Shifted>);
+  });
+  const bool has_own_filter = std::ranges::any_of(old, [&](const plan::Measure& one) {
+    return std::ranges::any_of(plan::aggregates_of(one),
+                               [](const plan::Aggregate* aggregate) { return !plan::is_always(aggregate->where); });
+  });
+  if (has_own_filter || (is_wrapped && (first == old.end() || draft.call.measures.size() > 1))) return misreading();
+  if (is_wrapped) {
+    const plan::Measure core = draft.call.measures.front();
+    draft.call.measures.assign_range(
+        old | std::views::transform([&](const plan::Measure& one) { return with_core(one, *first, core); }));
+    return {};
+  }
+  if (draft.call.top) draft.call.top->measure = 0;
+  draft.call.order.clear();
+  return {};
+}
+
+Result<> edit_groups(Draft& draft) {
+  plan::Call& call = draft.call;
+  if (draft.request.groups.empty()) return {};
+  if (!call.entity.empty() && !draft.request.said.has(Joint::also)) return misreading();
+  const std::size_t old = call.breakdowns.size();
+  if (!draft.request.said.has(Joint::also)) {
+    // A share within each of something has lost that something.
+    const auto has_per = [](const plan::Measure& one) {
+      return plan::is_measure<plan::Windowed>(one) && !std::get<plan::Windowed>(one.node).per.empty();
+    };
+    if (std::ranges::any_of(call.measures, has_per)) return misreading();
+    call.breakdowns.clear();
+    std::erase_if(call.order, [](const plan::Sort& sort) { return sort.target == plan::Target::breakdown; });
+    if (call.top) call.top->per.clear();
+    if (old == 0) call.having.clear();
+  }
+  for (const Split& group : draft.request.groups) {
+    const auto positions = TRY(add_breakdowns(draft, group.key));
+    if (call.top && draft.request.said.has(Joint::also) && call.entity.empty()) call.top->per.append_range(positions);
+  }
+  // "By month" after "top 5 depots" does not ask for five months.
+  if (call.top && std::ranges::all_of(call.breakdowns, plan::is_by<plan::ByGrain>)) call.top.reset();
+  return {};
+}
+
+Result<> edit_cuts(Draft& draft) {
+  plan::Call& call = draft.call;
+  const auto& ranking = draft.request.ranking;
+  if (!draft.request.thresholds.empty()) return misreading();
+  if (!ranking) return {};
+  if (call.breakdowns.empty() || (call.measures.empty() && !ranking->measure) ||
+      (ranking->measure && !call.entity.empty()))
+    return misreading();
+  plan::Top top = call.top.value_or(plan::Top{});
+  if (ranking->measure) top.measure = TRY(measure_position(draft, *ranking->measure));
+  if (!ranking->count && !call.top) return misreading();
+  call.top = {ranking->count.value_or(top.count), top.measure, ranking->direction.value_or(top.direction), top.per};
+  call.order.clear();
+  return {};
+}
+
+}  // namespace
+
+Result<> bind_follow_up(Draft& draft, const plan::Plan& previous) {
+  Request& request = draft.request;
+  if (request.asks_whether || request.window || !request.asides.empty()) return misreading();
+  draft.attempt.earlier.assign(previous.calls.begin(), previous.calls.end() - 1);
+  draft.call = previous.calls.back();
+  for (const Output& output : request.outputs) {
+    const auto* key = std::get_if<Key>(&output.what);
+    if (key == nullptr) {
+      request.measures.push_back(std::get<Term>(output.what));
+    } else if (is_quantity(*key) && draft.call.entity.empty()) {
+      request.measures.push_back(term_of(plan::Function::sum, *key->attribute, Term::Form::bare));
+    } else if (!key->subject || is_plain(*key->subject)) {
+      // "And orders?" may ask for their number, or for a row for each.
+      const bool counts = key->subject && key->plural && !request.ranking && draft.either();
+      counts ? request.measures.push_back(count_of(*key->subject)) : request.groups.push_back({*key});
+    } else {
+      request.steps.push_back({.subject = key->subject});
+      request.steps.back().subject->scope = {};
+    }
+  }
+  TRY(edit_measures(draft));
+  TRY(edit_groups(draft));
+  TRY(edit_cuts(draft));
+  if (request.measures.empty() && draft.call.entity.empty()) request.measures.emplace_back();
+  const std::vector<Step> steps = request.steps;
+  draft.call.where = with_replaced(draft.call.where, TRY(bind_steps(draft, steps)), draft.model());
+  if (request.comparison) {
+    // The side that is compared is in the filter.
+    request.steps.clear();
+    for (const Condition& part : plan::conjuncts(draft.call.where)) request.steps.push_back({.predicate = {part}});
+    TRY(prepare_comparisons(draft));
+    for (const Split& group : request.groups) TRY(add_breakdowns(draft, group.key));
+    const std::vector<Step> rest = request.steps;
+    draft.call.where = TRY(bind_steps(draft, rest));
+    TRY(bind_comparisons(draft, {}));
+  }
+  TRY(bind_order(draft));
+  const auto& earlier = draft.attempt.earlier;
+  for (std::size_t at = earlier.size(); at-- > 0;) {
+    const auto uses_it = [&](const plan::Call& call) {
+      return std::ranges::contains(plan::calls_used(call), earlier[at].id);
+    };
+    if (!uses_it(draft.call) && std::ranges::none_of(earlier, uses_it))
+      draft.attempt.earlier.erase(earlier.begin() + static_cast<std::ptrdiff_t>(at));
+  }
+  draft.assume("the rest is as in the last question");
+  return {};
+}
+
+}  // namespace crossfoot::language

@@ -1,0 +1,318 @@
+#include "language/implied.h"
+
+#include <algorithm>
+#include <ranges>
+
+#include "language/english.h"
+#include "language/rule.h"
+#include "language/vocabulary.h"
+#include "language/word_forms.h"
+
+namespace crossfoot::language {
+namespace {
+
+using catalog::Field;
+using catalog::Role;
+using Match = Leaf::Match;
+
+const Field* field_of(const Name& name) {
+  const auto* attribute = std::get_if<Attribute>(&name.phrase);
+  return attribute != nullptr && attribute->via.empty() && name.match < Match::synonym ? attribute->field : nullptr;
+}
+
+// The words of a name that are none of `left_out`, nor in the list.
+std::string words_but(const Name& name, Name::Bits left_out, std::string_view list = {}) {
+  Strings words;
+  for (std::size_t at = 0; at < name.words.size(); ++at) {
+    if ((left_out >> at & 1) == 0 && (list.empty() || !english()[list].contains(name.words[at])))
+      words.push_back(name.words[at]);
+  }
+  return join(words, " ");
+}
+
+// How well the nouns name it: 2 for all that matters of its name, 1 for its last word, else 0.
+int fit(const WordLists::Phrases& nouns, const Name& name) {
+  if (nouns.empty()) return 0;
+  const auto has = [&](const std::string& phrase) {
+    return nouns.contains(phrase) || std::ranges::any_of(lists_with("short", phrase), [&](std::string_view longer) {
+             return nouns.contains(longer);
+           });
+  };
+  if (has(words_but(name, 0)) || has(words_but(name, name.own)) || has(words_but(name, name.own | name.light)))
+    return 2;
+  return name.fixed == 0 && has(words_but(name, ~name.head)) ? 1 : 0;
+}
+
+class Implier {
+ public:
+  Implier(const Names& names, const catalog::Model& model, Tokens tokens, std::vector<Item>& items)
+      : names_(names.all()), model_(model), tokens_(tokens), items_(items), given_(items.size()) {}
+
+  void add_all() {
+    for (begin_ = 0; begin_ < tokens_.size(); ++begin_) {
+      for (end_ = begin_ + 1;
+           end_ <= std::min(tokens_.size(), begin_ + 2) && tokens_[end_ - 1].kind == Token::Kind::word; ++end_) {
+        if (has_here([](const Item& item) { return is_value(item) || is_flag(item); })) {
+          add_dates_of_participle();
+          continue;
+        }
+        add_verbs();
+        add_adjectives();
+        add_opposite();
+      }
+    }
+    begin_ = 0, end_ = 1;
+    if (!tokens_.empty()) add_question_word();
+  }
+
+ private:
+  static bool is_value(const Item& item) {
+    const auto* values = std::get_if<Values>(&item.phrase);
+    return values != nullptr && !values->needs_attribute && item.leaves[0].match == Match::exact;
+  }
+  static bool is_flag(const Item& item) {
+    return item.leaves[0].kind == Leaf::Kind::name && item.leaves[0].field != nullptr &&
+           item.leaves[0].field->role == Role::flag;
+  }
+
+  [[nodiscard]] bool has_given(const std::function<bool(const Item&)>& fits) const {
+    return std::ranges::any_of(std::span(items_).first(given_), fits);
+  }
+  [[nodiscard]] bool has_here(const std::function<bool(const Item&)>& fits) const {
+    return has_given([&](const Item& item) { return item.begin == begin_ && item.end == end_ && fits(item); });
+  }
+  [[nodiscard]] std::string with_rest(const std::string& first) const {
+    return end_ == begin_ + 1 ? first : first + " " + tokens_[begin_ + 1].text;
+  }
+
+  void add(Phrase phrase, Leaf::Kind kind, const Field* field = nullptr, Match match = Match::partial) {
+    Item item{begin_, end_, std::move(phrase), {{begin_, end_, kind, match, field}}};
+    if (!std::ranges::contains(items_, item)) items_.push_back(std::move(item));
+  }
+
+  // The columns that the nouns name best, in each table.
+  [[nodiscard]] std::vector<const Field*> best_named(const WordLists::Phrases& nouns,
+                                                     const std::function<bool(const Field&)>& suits) const {
+    std::vector<std::pair<const Field*, int>> fits;
+    for (const Name& name : nouns.empty() ? std::span<const Name>() : names_) {
+      const Field* field = field_of(name);
+      if (field != nullptr && suits(*field) && fit(nouns, name) > 0) fits.emplace_back(field, fit(nouns, name));
+    }
+    std::vector<const Field*> best;
+    for (const auto& one : fits) {
+      const auto beats_it = [&](const auto& other) {
+        return other.first->entity == one.first->entity && other.second > one.second;
+      };
+      if (std::ranges::none_of(fits, beats_it)) best.push_back(one.first);
+    }
+    return best;
+  }
+
+  // A word that is also a name is a verb only where a noun could hardly stand: "who order", "do they order".
+  [[nodiscard]] bool may_be_verb() const {
+    const auto is_name = [](const Item& item) {
+      return item.leaves[0].kind == Leaf::Kind::name && item.leaves[0].match <= Match::partial;
+    };
+    return is_participle(tokens_[begin_].text) || !has_here(is_name) || follows_subject();
+  }
+  [[nodiscard]] bool follows_subject() const {
+    return begin_ > 0 && english()["before_verb_word"].contains(tokens_[begin_ - 1].text);
+  }
+
+  void add_verbs() {
+    const std::string& typed = tokens_[begin_].text;
+    const bool is_data = has_here([](const Item& item) {
+      return item.leaves[0].kind >= Leaf::Kind::name && item.leaves[0].match <= Match::partial;
+    });
+    const bool is_plain_verb =
+        has_here([](const Item& item) { return is_word(item, word_class("verb")); }) ||
+        (!is_data && std::ranges::any_of(without_ending(typed, {"s", "ing"}), [&](const std::string& base) {
+          return english()["verb"].contains(with_rest(base));
+        }));
+    const bool looks_like_verb = is_participle(typed) || typed.ends_with("ing") || follows_subject();
+    if (!may_be_verb() || (is_grammar(tokens_.subspan(begin_, end_ - begin_)) && !is_participle(typed) &&
+                           !is_plain_verb && !follows_subject()))
+      return;
+    Strings evoked;
+    bool relates = false;
+    for (const std::string& first : verb_bases(typed)) {
+      const std::string base = with_rest(first);
+      const bool is_relating = vocabulary("relating", "verb").contains(base);
+      const bool is_verb = looks_like_verb || is_relating ||
+                           std::ranges::any_of(std::array{"records", "when", "amount", "irregular"},
+                                               [&](const char* kind) { return !vocabulary(kind, base).empty(); });
+      relates |= is_relating;
+      if (base.size() < 2) continue;
+      for (const Name& name : names_) {
+        if (is_verb) add_date_of_verb(base, name, is_plain_verb);
+        if (evokes(base, name, is_verb)) evoked.push_back(id_of(name));
+      }
+      if (is_verb && !is_plain_verb) add_amounts_of_verb(base);
+    }
+    if (is_plain_verb) {
+      return add(Link{.kind = Link::Kind::verb, .hinted = evoked}, Leaf::Kind::function_word, nullptr, Match::exact);
+    }
+    if (!evoked.empty()) add(Link{.kind = Link::Kind::verb, .evoked = {evoked}, .hinted = evoked}, Leaf::Kind::verb);
+    // "Hours worked" does not say what "work" must mean.
+    const auto is_amount = [&](const std::string& id) {
+      return model_.find_field(id) != nullptr && model_.field(id).is_measure();
+    };
+    if (is_data || !std::ranges::all_of(evoked, is_amount) || (!evoked.empty() && !relates)) return;
+    // Any other verb may stand for the link too, or for a condition that the data does not have.
+    if (relates || (end_ == begin_ + 1 && is_participle(typed) && !has_here([](const Item&) { return true; }) &&
+                    is_english(typed)))
+      add(Link{.kind = Link::Kind::verb, .needs_object = true}, Leaf::Kind::verb, nullptr,
+          relates ? Match::synonym : Match::suggested);
+  }
+
+  // "Closed" may be a status and a date.
+  void add_dates_of_participle() {
+    for (const std::string& base : is_participle(tokens_[begin_].text) ? verb_bases(tokens_[begin_].text) : Strings()) {
+      for (const Name& name : names_) add_date_of_verb(with_rest(base), name, false);
+    }
+  }
+
+  static std::string id_of(const Name& name) {
+    const auto* subject = std::get_if<Subject>(&name.phrase);
+    return subject == nullptr        ? field_of(name)->id
+           : !subject->via.empty()   ? subject->via
+           : subject->key != nullptr ? subject->key->id
+                                     : subject->entity->id;
+  }
+
+  // "Weighs" names a weight, and "awarded" an amount awarded.
+  void add_amounts_of_verb(const std::string& base) {
+    auto fields = best_named(vocabulary("amount", base), [](const Field& one) { return one.is_measure(); });
+    for (const Name& name : names_) {
+      const Field* field = field_of(name);
+      const auto is_of_verb = [&](const std::string& word) {
+        return comes_of_verb(word, base) && !word.ends_with("er") && !word.ends_with("or");
+      };
+      if (field != nullptr && field->is_measure() && name.fixed == 0 && base.size() > 3 &&
+          std::ranges::any_of(name.words, is_of_verb))
+        fields.push_back(field);
+    }
+    for (const Field* field : fields) add(Attribute{.field = field, .is_verb = true}, Leaf::Kind::verb, field);
+  }
+
+  // "Unpaid", of a flag "is paid".
+  void add_opposite() {
+    const std::string& typed = tokens_[begin_].text;
+    for (const Name& name : end_ == begin_ + 1 ? names_ : std::span<const Name>()) {
+      const Field* field = field_of(name);
+      const std::string word =
+          field != nullptr && field->role == Role::flag ? words_but(name, name.own | name.light) : "";
+      if (!word.empty() && (typed == "un" + word || typed == "non" + word || typed == "in" + word))
+        add(*flag_is({field}, false), Leaf::Kind::name, field, Match::close);
+    }
+  }
+
+  // A date or an amount is evoked only as an attribute, and a key is no more than its table.
+  [[nodiscard]] bool evokes(const std::string& base, const Name& name, bool is_verb) const {
+    const Field* field = field_of(name);
+    if (field != nullptr ? field->role == Role::time || field->id == model_.entity(field->entity).key
+                         : !std::holds_alternative<Subject>(name.phrase))
+      return false;
+    // The teacher makes a verb of "teach", but the gear type makes none of "gear".
+    const auto comes_of_it = [&](const std::string& word) {
+      return base.size() > 2 && (word == base ? is_verb : is_verb || base.size() > 3) && comes_of_verb(word, base);
+    };
+    const auto is_recorded = [&](const std::string& word) { return vocabulary("records", base).contains(word); };
+    const bool is_role = field == nullptr && std::get<Subject>(name.phrase).is_role;
+    return fit(vocabulary("records", base), name) > 0 || (is_role && is_recorded(name.words.front())) ||
+           std::ranges::any_of(name.words, comes_of_it);
+  }
+
+  // "Shipped" names a ship date, and "created" a created_at.
+  void add_date_of_verb(const std::string& base, const Name& name, bool is_vague) {
+    const Field* field = field_of(name);
+    if (field == nullptr || field->role != Role::time) return;
+    for (const std::string& event : {words_but(name, 0, "date_word"), words_but(name, name.own, "date_word")}) {
+      const bool is_shortened = !event.contains(' ') && end_ == begin_ + 1 && abbreviates(event, base);
+      if (!event.empty() && (comes_of_verb(event, base) || vocabulary("when", base).contains(event) || is_shortened ||
+                             vocabulary("when", base).contains(words_but(name, name.own))))
+        add(Attribute{.field = field, .is_verb = true, .is_vague = is_vague}, Leaf::Kind::verb, field);
+    }
+  }
+
+  void add_adjectives() {
+    const std::string typed = with_rest(tokens_[begin_].text);
+    const auto add_degree = [&](Scale::Degree degree, Strings bases, std::string_view irregular) {
+      for (const std::string_view base : lists_with(irregular, typed)) bases.emplace_back(base);
+      for (const std::string& base : bases) add_scales(base, degree);
+    };
+    add_scales(typed, Scale::Degree::plain);
+    add_degree(Scale::Degree::comparative, without_ending(typed, {"er"}), "comparative");
+    add_degree(Scale::Degree::superlative, without_ending(typed, {"est"}), "superlative");
+  }
+
+  void add_scales(const std::string& adjective, Scale::Degree degree) {
+    std::vector<Scale> scales;
+    for (const bool rises : {true, false}) {
+      // "Years of service" is no year.
+      const bool is_of_time = vocabulary(rises ? "high" : "low", adjective).contains("year");
+      const auto suits = [&](const Field& field) {
+        return is_graded(field) && (!is_of_time || field.role == Role::time ||
+                                    !english()["date_word"].contains(singular(words_of(field.name).front())));
+      };
+      const bool needs_noun = tokens_[begin_].text == "first" || tokens_[begin_].text == "last";
+      for (const Field* field : best_named(vocabulary(rises ? "high" : "low", adjective), suits))
+        scales.push_back({field, rises, degree, needs_noun});
+    }
+    for (const Scale& scale : scales) {
+      // Someone with an age, or a date of birth, is not old by any other date.
+      const auto is_nearer = [&](const Scale& other) {
+        const auto rank = [&](const Field& field) {
+          const bool is_birth = field.name.contains("birth") || field.name == "dob";
+          const bool is_of_age = adjective == "old" || adjective == "young";
+          return field.role != Role::time                             ? 0
+                 : is_birth                                           ? (is_of_age ? 1 : 4)
+                 : field.id == model_.entity(field.entity).event_time ? 2
+                                                                      : 3;
+        };
+        return other.field->entity == scale.field->entity && rank(*other.field) < rank(*scale.field);
+      };
+      if (std::ranges::none_of(scales, is_nearer)) add(scale, Leaf::Kind::verb, scale.field);
+    }
+  }
+
+  void add_question_word() {
+    const std::string& word = tokens_[0].text;
+    if (word == "where") {
+      for (const Field* field :
+           best_named(english()["place_noun"], [](const Field& one) { return one.type == catalog::Type::text; }))
+        add(Attribute{field}, Leaf::Kind::name, field);
+    }
+    const auto is_person = [](const Strings& words) {
+      return !words.empty() && vocabulary("broader", "person").contains(singular(words.back()));
+    };
+    for (const Field& field : model_.fields) {
+      if (field.hidden) continue;
+      if (word == "when" && field.role == Role::time) add(Attribute{&field}, Leaf::Kind::name, &field);
+      const catalog::Entity& entity = model_.entity(field.entity);
+      const bool names_rows = std::ranges::contains(entity.label_fields, field.id);
+      const bool names_people =
+          field.personal == catalog::Personal::name ||
+          (field.type == catalog::Type::text && is_person(words_of(names_rows ? entity.name : field.name)));
+      if (word != "who" || !names_people) continue;
+      names_rows && !entity.key.empty() ? add(Subject{&entity}, Leaf::Kind::name)
+                                        : add(Attribute{&field}, Leaf::Kind::name, &field);
+    }
+  }
+
+  std::span<const Name> names_;
+  const catalog::Model& model_;
+  Tokens tokens_;
+  std::vector<Item>& items_;
+  std::size_t given_;
+  std::size_t begin_ = 0;
+  std::size_t end_ = 0;
+};
+
+}  // namespace
+
+void add_implied(const Names& names, const catalog::Model& model, Tokens tokens, std::vector<Item>& items) {
+  Implier(names, model, tokens, items).add_all();
+}
+
+}  // namespace crossfoot::language

@@ -1,0 +1,251 @@
+// Which names a model has. name_search.cpp finds them in a question.
+#include "language/names.h"
+
+#include <algorithm>
+#include <map>
+#include <ranges>
+
+#include "catalog/routes.h"
+#include "language/english.h"
+#include "language/vocabulary.h"
+#include "language/word_forms.h"
+
+namespace crossfoot::language {
+namespace {
+
+using catalog::Field;
+using Match = Leaf::Match;
+
+constexpr std::size_t max_name_words = 24;
+constexpr std::size_t max_sense_words = 4;
+
+std::string name_key(const Strings& words) {
+  std::string key;
+  for (const std::string& word : words) key += singular(word);
+  return key;
+}
+
+bool is_in(std::string_view list, const std::string& word) {
+  return english()[list].contains(word) || std::ranges::any_of(lists_with("short", word), [&](std::string_view longer) {
+           return english()[list].contains(longer);
+         });
+}
+
+// How many words every column's name starts with, as in "cust_id, cust_name, cust_city".
+std::size_t shared_prefix(const std::vector<const Field*>& fields) {
+  if (fields.size() < 3) return 0;
+  const Strings first = words_of(fields.front()->name);
+  std::size_t shared = first.size();
+  for (const Field* field : fields) {
+    const Strings words = words_of(field->name);
+    shared = std::min({shared, static_cast<std::size_t>(std::ranges::mismatch(first, words).in1 - first.begin()),
+                       std::max<std::size_t>(words.size(), 1) - 1});
+  }
+  return shared;
+}
+
+// "Crs" for "course", and "po" for "purchase order".
+bool stands_for(const std::string& word, const Strings& owner) {
+  const std::string initials(std::from_range,
+                             owner | std::views::transform([](const std::string& one) { return one[0]; }));
+  return word == initials || word == name_key(owner) || std::ranges::any_of(owner, [&](const std::string& one) {
+           return word == singular(one) || vocabulary("short", singular(one)).contains(word) || abbreviates(word, one);
+         });
+}
+
+bool is_light(const Strings& words, std::size_t at, const Field& field) {
+  const std::string& word = words[at];
+  const bool is_trailing =
+      at > 0 && (at + 1 == words.size() || (at + 2 == words.size() && is_in("unit_word", words.back())));
+  if (field.role == catalog::Role::flag && is_in("flag_word", word)) return true;
+  if (field.is_number() && field.role != catalog::Role::identifier && field.role != catalog::Role::time)
+    return is_in("tally_word", word) ||
+           (is_trailing && (is_in("unit_word", word) || is_in("light_word", word) || is_participle(word)));
+  // A "gear type" is the gear; a "product type" is no product.
+  const bool is_kind =
+      at > 0 && (is_in("kind_word", word) || abbreviates(word, "type")) && !is_in("thing_noun", words[at - 1]);
+  return is_trailing && !field.is_date() && (is_in("light_word", word) || is_kind);
+}
+
+void weigh_words(Name& name, const Strings& owner, std::size_t prefix) {
+  const auto* attribute = std::get_if<Attribute>(&name.phrase);
+  bool is_past_head = false;
+  for (std::size_t at = 0; at < name.words.size(); ++at) {
+    const std::string& word = name.words[at];
+    const Name::Bits bit = Name::Bits{1} << at;
+    const bool is_last = at + 1 == name.words.size();
+    is_past_head |= name.head != 0 && !is_last && is_in("tail_word", word);
+    if (at > 0 && is_in("glue_word", word) && (!is_last || (word.size() > 1 && attribute == nullptr))) {
+      name.glue |= bit;
+    } else if (at < prefix || (name.words.size() > 1 && !owner.empty() && (is_last ? is_past_head : name.head == 0) &&
+                               stands_for(word, owner))) {
+      name.own |= bit;
+    } else if (attribute != nullptr && name.words.size() > 1 && (name.head != 0 || !is_last) &&
+               is_light(name.words, at, *attribute->field)) {
+      name.light |= bit;
+    } else {
+      if (is_in("limiting_word", word)) name.fixed |= bit;
+      if (!is_past_head && (name.head == 0 || !all_digits(word))) name.head = bit;
+    }
+  }
+}
+
+// A column of countries is one, whatever it is called.
+bool holds_countries(const Field& field) {
+  const auto sample = field.labels | std::views::take(12);
+  const auto places = std::ranges::count_if(sample, [](const std::string& label) {
+    const std::string word = lowercase(label);
+    return !vocabulary("place", word).empty() || !lists_with("place", word).empty();
+  });
+  return places * 3 > std::ranges::distance(sample) * 2 &&
+         std::ranges::any_of(words_of(field.name),
+                             [](const std::string& word) { return is_in("homeland_word", word); });
+}
+
+}  // namespace
+
+Strings words_of(std::string_view name) {
+  Strings words = name_words(replaced(std::string(name), "'s", ""));
+  std::ranges::transform(words, words.begin(), without_accents);
+  return words;
+}
+
+Item name_item(Phrase phrase, Leaf leaf, bool plural) {
+  if (auto* attribute = std::get_if<Attribute>(&phrase)) attribute->plural = plural, leaf.field = attribute->field;
+  if (auto* subject = std::get_if<Subject>(&phrase)) subject->plural = plural, leaf.entity = subject->entity;
+  if (const auto* measure = std::get_if<Measure>(&phrase)) leaf.metric = measure->terms.front().metric;
+  return {leaf.begin, leaf.end, std::move(phrase), {leaf}};
+}
+
+Names::Names(const catalog::Model& model) : model_(model) {
+  for (const catalog::Entity& entity : model.entities) {
+    const auto fields = model.fields_of(entity.id);
+    const std::size_t prefix = shared_prefix(fields);
+    add_subjects(entity, prefix);
+    for (const Field* field : fields) add_field(*field, prefix);
+  }
+  for (const catalog::Metric& metric : model.metrics) add_metric(metric);
+  for (const catalog::Join& join : model.joins) add_roles(join);
+  std::ranges::sort(words_);
+  words_.erase(std::ranges::unique(words_).begin(), words_.end());
+}
+
+void Names::add(const Strings& words, const Phrase& phrase, Match match, const Strings& owner, std::size_t prefix) {
+  if (words.empty() || words.size() > max_name_words) return;
+  Name name{{std::from_range, words | std::views::transform(singular)},
+            phrase,
+            match,
+            singular(words.back()) != words.back()};
+  weigh_words(name, owner, prefix);
+  for (std::size_t first = 0; first < words.size(); ++first) {
+    std::string key;
+    Name::Bits bits = 0;
+    for (std::size_t last = first; last < words.size() && (first == 0 || last < first + max_sense_words); ++last) {
+      key += name.words[last];
+      bits |= Name::Bits{1} << last;
+      if (bits != name.glue) senses_[key].push_back({names_.size(), bits});
+    }
+  }
+  if (const std::string as_one = singular(join(words, "")); as_one != join(name.words, ""))
+    senses_[as_one].push_back({names_.size(), (Name::Bits{1} << words.size()) - 1});
+  words_.append_range(name.words);
+  names_.push_back(std::move(name));
+}
+
+void Names::add_field(const Field& field, std::size_t prefix) {
+  const Attribute attribute{&field};
+  const Strings owner = words_of(model_.entity(field.entity).name);
+  add(words_of(field.name), attribute, Match::exact, owner, prefix);
+  for (const std::string& alias : field.aliases) add(words_of(alias), attribute, Match::exact, owner);
+  if (const std::size_t bracket = field.heading.find_first_of("([,"); bracket != std::string::npos && bracket > 0) {
+    add(words_of(field.heading.substr(0, bracket)), attribute, Match::partial, owner);
+  }
+  if (holds_countries(field)) {
+    add({"country"}, attribute, Match::synonym);
+    add(words_of("country " + field.name), attribute, Match::close);
+  }
+}
+
+void Names::add_subjects(const catalog::Entity& entity, std::size_t prefix) {
+  // "customer id" and "customer name" in a table of sales tell of customers.
+  std::map<Strings, Subject> implied;
+  for (const Field* field : model_.fields_of(entity.id)) {
+    Strings words = words_of(field->name);
+    if (words.size() < prefix + 2 || std::ranges::contains(model_.joins, field->id, &catalog::Join::from)) continue;
+    const bool is_key = field->role == catalog::Role::identifier && is_in("key_word", words.back());
+    if (!is_key && words.back() != "name" && (words.back() != "title" || !field->unique)) continue;
+    words.pop_back();
+    if (is_grammar(tokenise_phrase(words.back())) || is_in("name_part_word", words.back())) continue;
+    Subject& subject =
+        implied.try_emplace({words.begin() + static_cast<std::ptrdiff_t>(prefix), words.end()}, &entity).first->second;
+    (is_key ? subject.key : subject.label) = field;
+  }
+
+  const Strings own = words_of(entity.name);
+  Subject rows{&entity};
+  for (auto& [words, subject] : implied) {
+    const bool names_rows = !own.empty() && words.size() <= own.size() &&
+                            (name_key(words) == name_key(own) || stands_for(name_key(words), {own.back()}));
+    for (const Field* field : subject.label == nullptr ? model_.fields_of(entity.id) : std::vector<const Field*>()) {
+      if (field->type == catalog::Type::text && name_key(words_of(field->name)) == name_key(words))
+        subject.label = field;
+    }
+    if (subject.key == nullptr) std::swap(subject.key, subject.label);
+    const bool is_row_key =
+        subject.key->unique || (!entity.key.empty() && subject.key->role != catalog::Role::identifier);
+    const auto is_table = [&](const catalog::Entity& other) {
+      return name_key(words_of(other.name)) == name_key(words);
+    };
+    if (names_rows && !is_row_key) rows = subject;
+    if (!names_rows && std::ranges::none_of(model_.entities, is_table)) {
+      const bool is_rows = subject.key->id == entity.key ||
+                           (subject.key->unique && std::ranges::contains(entity.label_fields, subject.key->id));
+      add(words, is_rows ? Subject{.entity = &entity, .is_countable = true} : subject,
+          is_rows ? Match::close : Match::exact);
+    }
+  }
+  add(own, rows, Match::exact);
+  for (const std::string& synonym : entity.synonyms) add(words_of(synonym), rows, Match::exact);
+}
+
+void Names::add_metric(const catalog::Metric& metric) {
+  const Measure measure{{{.metric = &metric}}};
+  add(words_of(metric.name), measure, Match::exact);
+  if (words_of(metric.id) != words_of(metric.name)) add(words_of(metric.id), measure, Match::exact);
+  for (const std::string& synonym : metric.synonyms) add(words_of(synonym), measure, Match::exact);
+}
+
+// "Buyer", for a buyer id; "billing city" and "billing address city".
+void Names::add_roles(const catalog::Join& join) {
+  const Field& from = model_.field(join.from);
+  const catalog::Entity& target = model_.entity(model_.field(join.to).entity);
+  Strings role = words_of(from.name);
+  role.erase(role.begin(), role.begin() + static_cast<std::ptrdiff_t>(shared_prefix(model_.fields_of(from.entity))));
+  if (role.size() > 1 && (is_in("key_word", role.back()) || role.back() == "code")) role.pop_back();
+  const Strings target_words = words_of(target.name);
+  const bool says_no_more = role.empty() || is_in("key_word", role.back()) ||
+                            stands_for(name_key(role), target_words) || std::ranges::any_of(role, is_participle) ||
+                            from.hidden;
+  // What several tables call it is simply another name for it.
+  const auto is_alike = [&](const catalog::Join& other) {
+    return other.to == join.to && model_.field(other.from).name == from.name;
+  };
+  const bool is_role = std::ranges::count_if(model_.joins, is_alike) == 1;
+  if (!says_no_more && &*std::ranges::find_if(model_.joins, is_alike) == &join)
+    add(role, Subject{.entity = &target, .via = join.from, .is_role = is_role},
+        role == words_of(from.name) ? Match::exact : Match::close);
+  if (join.role.empty()) return;
+  for (const Field& field : model_.fields) {
+    if (field.hidden || catalog::routes(model_, target.id, field.entity).size() != 1) continue;
+    Strings names = field.aliases;
+    names.push_back(field.name);
+    for (const std::string& name : names) {
+      for (const std::string& owner : {std::string(), model_.entity(field.entity).name}) {
+        add(words_of(fmt("{} {} {}", join.role, owner, name)), Attribute{&field, join.from}, Match::exact);
+        names_.back().fixed = ~names_.back().glue;
+      }
+    }
+  }
+}
+
+}  // namespace crossfoot::language

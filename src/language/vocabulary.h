@@ -1,0 +1,21 @@
+// The open classes of English: thesaurus.words, adjectives.words, verbs.words and values.words, and a dictionary.
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "core/word_lists.h"
+
+namespace crossfoot::language {
+
+// The members of the list `kind.subject`; none if there is no such list.
+const WordLists::Phrases& vocabulary(std::string_view kind, std::string_view subject);
+// The subject of each list of that kind which has the phrase.
+std::vector<std::string_view> lists_with(std::string_view kind, std::string_view phrase);
+// The other members of those lists.
+std::vector<std::string_view> fellows(std::string_view kind, std::string_view phrase);
+
+// Whether the dictionary has this very stem, in lower case or as a proper name.
+bool is_headword(std::string_view stem);
+
+}  // namespace crossfoot::language
