@@ -15,6 +15,18 @@ function(embed_text stage file)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
 endfunction()
 
+# The stems of a Hunspell dictionary, as "headwords.inc": one on each line, in lower case, sorted by their bytes.
+function(embed_headwords stage dictionary)
+  file(READ ${dictionary} stems)
+  string(REGEX REPLACE "/[^\n]*" "" stems "${stems}")
+  string(TOLOWER "${stems}" stems)
+  string(REPLACE "\n" ";" stems "${stems}")
+  list(SORT stems)
+  list(JOIN stems "\n" stems)
+  file(CONFIGURE OUTPUT ${stage}/headwords CONTENT "@stems@\n" @ONLY)
+  embed_text(${stage} ${CMAKE_CURRENT_BINARY_DIR}/${stage}/headwords)
+endfunction()
+
 function(embed_texts stage)
   file(GLOB texts CONFIGURE_DEPENDS ${stage}/*.words ${stage}/*.sql ${stage}/*.yaml)
   foreach(text IN LISTS texts)

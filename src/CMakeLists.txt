@@ -17,11 +17,12 @@ add_stage(tools STAGES workflow importer)
 add_stage(cli STAGES tools USES CLI11::CLI11 edit)
 
 find_file(english_dictionary en_US.dic PATH_SUFFIXES share/hunspell_dictionaries REQUIRED)
-embed_text(language ${english_dictionary})
+embed_headwords(language ${english_dictionary})
 
-# CLI11 runs once at start and takes half a minute to optimise.
+# CLI11 runs once at start and takes half a minute to optimise fully. With no optimising at all, the linker would
+# take its slow copies of the standard library's functions for the whole program.
 set_source_files_properties(cli/arguments.cpp PROPERTIES
-  COMPILE_OPTIONS -O0 COMPILE_DEFINITIONS CROSSFOOT_VERSION="${PROJECT_VERSION}" SKIP_PRECOMPILE_HEADERS ON)
+  COMPILE_OPTIONS -O1 COMPILE_DEFINITIONS CROSSFOOT_VERSION="${PROJECT_VERSION}" SKIP_PRECOMPILE_HEADERS ON)
 
 add_executable(crossfoot main.cpp)
 target_link_libraries(crossfoot PRIVATE cli)

@@ -1,5 +1,7 @@
 // The real program, through a shell.
+#include <pty.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
 #include <nlohmann/json.hpp>
 
@@ -195,6 +197,48 @@ TEST(Cli, DataCannotDriveTheTerminal) {
     EXPECT_HAS(result.out, "Oslo");
     EXPECT_LACKS(result.out, "\x1b");
   }
+}
+
+TEST(Cli, MarksTheWordsAtFault) {
+  EXPECT_HAS(run(Sandbox(trips), "ask --data trips.csv fare in Atlantis by port").out,
+             "  fare in Atlantis by port\n          ^^^^^^^^\n");
+}
+
+// What a chat writes to a real terminal, given each group of keys once it has prompted.
+std::string chat_at_terminal(const Sandbox& sandbox, const Strings& keys) {
+  int terminal = -1;
+  winsize size{.ws_row = 40, .ws_col = 100};
+  const std::string home = "CROSSFOOT_HOME=" + sandbox.home().string();
+  const std::string program = fmt("{}/crossfoot", BUILD_FOLDER);
+  const auto environment = std::to_array<const char*>({home.c_str(), "TERM=xterm", "NO_COLOR=1", nullptr});
+  const pid_t child = forkpty(&terminal, nullptr, nullptr, &size);
+  if (child == 0)
+    _exit(execle(program.c_str(), "crossfoot", "chat", "--data", sandbox.data().c_str(), nullptr, environment.data()));
+  std::string screen;
+  const auto read_more = [&] {
+    std::array<char, 512> bytes{};
+    const ssize_t count = read(terminal, bytes.data(), bytes.size());
+    return count > 0 && (screen.append(bytes.data(), count), true);
+  };
+  for (const std::string& some : keys) {
+    for (const std::size_t seen = screen.size(); (screen.size() == seen || !screen.ends_with("\n> ")) && read_more();)
+      continue;
+    EXPECT_EQ(write(terminal, some.data(), some.size()), std::ssize(some));
+  }
+  while (read_more()) continue;
+  close(terminal);
+  waitpid(child, nullptr, 0);
+  return screen;
+}
+
+TEST(Cli, AChatHasLineEditingAndAHistoryThatLasts) {
+  const Sandbox sandbox(trips);
+  // Ctrl-A goes to the start of the line, and the up arrow to the line before.
+  EXPECT_HAS(chat_at_terminal(sandbox, {"fare\x01"
+                                        "average \n",
+                                        "exit\n"}),
+             "is 610.25.");
+  EXPECT_HAS(chat_at_terminal(sandbox, {"\x1b[A for Cork\n", "exit\n"}), "The average fare where port is Cork is 20.");
 }
 
 TEST(Cli, AsksOnceAboutAnAmbiguousFileAndLeavesItAlone) {

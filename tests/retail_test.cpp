@@ -8,6 +8,7 @@
 #include "core/sha256.h"
 #include "plan/plan_json.h"
 #include "support/fixtures.h"
+#include "workflow/conversation.h"
 
 namespace crossfoot::test {
 namespace {
@@ -61,7 +62,67 @@ const Files demo_cases = {
      "SELECT avg((session_id IN (SELECT session_id FROM events WHERE event_type = 'purchase'))::INT) FROM events WHERE "
      "event_type = 'cart'"}};
 
-void expect_answers(const workflow::Session& session, const fs::path& folder, const std::string& extension,
+// Asked on Monday 15 June 2026. A line break parts the turns of a conversation.
+const Files executive_cases = {
+    {"What was revenue last month?",
+     "SELECT sum(sale_price) FROM kept WHERE strftime(created_at, '%Y-%m') = '2026-05'"},
+    {"Show monthly revenue for the past two years.",
+     "SELECT date_trunc('month', created_at)::DATE, sum(sale_price) FROM kept WHERE year(created_at) IN (2024, 2025) "
+     "GROUP BY 1"},
+    {"How did Q3 compare with the same quarter last year?\n2025",
+     "SELECT a, b, a / b - 1 FROM (SELECT sum(sale_price) FILTER (year(created_at) = 2025) a, sum(sale_price) FILTER "
+     "(year(created_at) = 2024) b FROM kept WHERE quarter(created_at) = 3)"},
+    {"Are we ahead of last year so far?",
+     "SELECT a, b, a - b, a > b FROM (SELECT sum(sale_price) FILTER (year(created_at) = 2026) a, sum(sale_price) "
+     "FILTER (year(created_at) = 2025) b FROM kept WHERE strftime(created_at, '%m-%d') <= '06-15')"},
+    {"Revenue, orders and AOV by country this year",
+     "SELECT country, sum(sale_price), count(DISTINCT order_id), sum(sale_price) / count(DISTINCT order_id) FROM kept "
+     "WHERE year(created_at) = 2026 GROUP BY 1"},
+    {"Revenue, orders and AOV by country this year\nJust Brazil, by month",
+     "SELECT date_trunc('month', created_at)::DATE, sum(sale_price), count(DISTINCT order_id), sum(sale_price) / "
+     "count(DISTINCT order_id) FROM kept WHERE year(created_at) = 2026 AND country = 'Brazil' GROUP BY 1"},
+    {"Best three brands in each department",
+     "SELECT department, brand, sum(sale_price) FROM kept WHERE brand IS NOT NULL GROUP BY 1, 2 QUALIFY rank() OVER "
+     "(PARTITION BY department ORDER BY sum(sale_price) DESC) <= 3"},
+    {"Which brands with 200+ units have the most returns as a rate?",
+     "SELECT brand, avg((status = 'Returned')::INT), count(*) FILTER (status NOT IN ('Cancelled', 'Returned')) AS "
+     "units FROM sold GROUP BY 1 HAVING units >= 200"},
+    {"What share of revenue is Outerwear & Coats?",
+     "SELECT a / b, a, b FROM (SELECT sum(sale_price) FILTER (category = 'Outerwear & Coats') a, sum(sale_price) b "
+     "FROM kept)"},
+    {"Which categories grew fastest year on year?",
+     "SELECT category, a, b, a / b - 1 FROM (SELECT category, sum(sale_price) FILTER (created_at >= '2025-06-01') a, "
+     "sum(sale_price) FILTER (created_at < '2025-06-01') b FROM kept WHERE created_at >= '2024-06-01' AND created_at < "
+     "'2026-06-01' GROUP BY 1)"},
+    {"Jeans versus Sweaters on margin and returns",
+     "SELECT category, (SELECT sum(sale_price - cost) / sum(sale_price) FROM kept WHERE category = s.category), "
+     "count(*) FILTER (status = 'Returned') FROM sold s WHERE category IN ('Jeans', 'Sweaters') GROUP BY 1"},
+    {"How much did cancellations and returns cost us last year?",
+     "SELECT sum(sale_price) FROM sold WHERE status IN ('Cancelled', 'Returned') AND year(created_at) = 2025"},
+    {"What is our repeat purchase rate by channel?",
+     "SELECT traffic_source, avg((n >= 2)::INT) FROM (SELECT user_id, count(*) AS n FROM kept_orders GROUP BY 1) JOIN "
+     "users ON id = user_id GROUP BY 1"},
+    {"Six-month retention for the 2024 cohorts", core_cases.at("six month retention in 2024")},
+    {"New versus returning customer revenue by quarter",
+     "SELECT date_trunc('quarter', k.created_at)::DATE, if(o.created_at > first, 'Returning', 'New'), sum(sale_price) "
+     "FROM kept k JOIN orders o USING (order_id) JOIN firsts f ON f.user_id = o.user_id GROUP BY 1, 2"},
+    {"How many people signed up but never bought?",
+     "SELECT count(*) FROM users WHERE id NOT IN (SELECT user_id FROM orders)"},
+    {"Revenue per customer by age band",
+     "SELECT CASE WHEN age < 18 THEN 'Under 18' WHEN age < 25 THEN '18-24' WHEN age >= 65 THEN '65+' ELSE "
+     "format('{0}5-{1}4', (age - 5) // 10, (age + 5) // 10) END, sum(sale_price) / count(DISTINCT user_id) FROM kept "
+     "GROUP BY 1"},
+    {"Who are our ten biggest customers?",
+     "SELECT user_id, sum(sale_price) FROM kept GROUP BY 1 ORDER BY 2 DESC LIMIT 10"},
+    {"Median delivery time by distribution centre",
+     "SELECT d.name, median(epoch(delivered_at) - epoch(shipped_at)) / 86400 FROM sold JOIN products p ON p.id = "
+     "product_id JOIN distribution_centers d ON d.id = distribution_center_id GROUP BY 1"},
+    {"How many orders have been processing for over a week?",
+     "SELECT count(*) FROM orders WHERE status = 'Processing' AND created_at < '2026-06-08'"},
+    {"Revenue in Germany or France, without Accessories",
+     core_cases.at("Revenue without Accessories where country is Germany or France")}};
+
+void expect_answers(const workflow::SessionOptions& options, const fs::path& folder, const std::string& extension,
                     const Files& cases) {
   const Sandbox scratch;
   auto oracle = must(backend::Workbench::open(scratch.home()));
@@ -71,7 +132,7 @@ void expect_answers(const workflow::Session& session, const fs::path& folder, co
       must(oracle.query(
           fmt("CREATE VIEW {} AS FROM {}", file.path().stem().string(), backend::quoted_text(file.path().string()))));
   }
-  for (const char* view : {"sold AS SELECT i.*, category, department, cost, gender, age, CASE country WHEN "
+  for (const char* view : {"sold AS SELECT i.*, category, department, brand, cost, gender, age, CASE country WHEN "
                            "'Deutschland' THEN 'Germany' WHEN 'España' THEN 'Spain' WHEN 'Brasil' THEN 'Brazil' "
                            "ELSE country END AS country FROM order_items i JOIN users u ON u.id = i.user_id JOIN "
                            "products p ON p.id = i.product_id",
@@ -79,8 +140,10 @@ void expect_answers(const workflow::Session& session, const fs::path& folder, co
                            "kept_orders AS FROM orders WHERE status NOT IN ('Cancelled', 'Returned')",
                            "firsts AS SELECT user_id, min(created_at) AS first FROM kept_orders GROUP BY 1"})
     must(oracle.query(fmt("CREATE VIEW {}", view)));
+  workflow::Conversation chat(must(workflow::Session::open(options)));
   for (const auto& [question, sql] : cases) {
-    const workflow::Turn turn = ask(session, question);
+    workflow::Turn turn;
+    for (const std::string_view line : split(question, '\n')) turn = must(chat.say(line, {}));
     ASSERT_EQ(turn.status(), workflow::Status::answered) << question << ": " << turn.text();
     Table rows = std::get<workflow::Answered>(turn.outcome).answer->rows;
     // A country whose orders were all cancelled is a group with nothing in it.
@@ -93,8 +156,12 @@ void expect_answers(const workflow::Session& session, const fs::path& folder, co
 }
 
 TEST(Retail, TheDemoAgreesWithHandWrittenSql) {
-  expect_answers(shop(), shop().options().source, ".parquet", core_cases);
-  expect_answers(shop(), shop().options().source, ".parquet", demo_cases);
+  expect_answers(shop().options(), shop().options().source, ".parquet", core_cases);
+  expect_answers(shop().options(), shop().options().source, ".parquet", demo_cases);
+}
+
+TEST(Retail, SoDoTheQuestionsOfAnExecutive) {
+  expect_answers(shop().options(), shop().options().source, ".parquet", executive_cases);
 }
 
 TEST(Retail, SoDoesTheCoreModelOnARealExtract) {
@@ -103,7 +170,7 @@ TEST(Retail, SoDoesTheCoreModelOnARealExtract) {
   const Sandbox sandbox;
   workflow::SessionOptions options = sandbox.options(extract);
   options.model_file = shop().options().source / "retail.yaml";
-  expect_answers(must(workflow::Session::open(options)), extract, ".csv", core_cases);
+  expect_answers(options, extract, ".csv", core_cases);
 }
 
 TEST(Retail, EveryMetricIsAnsweredByItsName) {

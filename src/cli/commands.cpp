@@ -168,7 +168,6 @@ class Command {
     if (is_typed) std::cout << faint("Ask a question, or \"what can I ask?\". Ctrl-D ends the chat.") << '\n';
     int worst = answered;
     while (const auto line = editor.read("> ")) {
-      if (is_typed && (trim(*line) == "exit" || trim(*line) == "quit")) break;
       if (!arguments_.json && trim(*line).empty()) continue;
       const auto status = say(*line);
       worst = std::max(worst, status ? *status : complain(status.error()));

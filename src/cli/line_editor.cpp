@@ -14,6 +14,8 @@ namespace {
 
 constexpr int most_lines_kept = 1000;
 
+bool is_exit(std::string_view line) { return trim(line) == "exit" || trim(line) == "quit"; }
+
 }  // namespace
 
 LineEditor::LineEditor(bool is_attended, const std::filesystem::path& state_folder) : is_attended_(is_attended) {
@@ -36,11 +38,11 @@ std::optional<std::string> LineEditor::read(const std::string& prompt) const {
   std::cout << std::flush;
   const std::unique_ptr<char, decltype(&std::free)> line(readline(prompt.c_str()), std::free);
   if (!line) return std::cout << '\n', std::nullopt;
-  if (trim(line.get()).size() > 1) {
+  if (!is_exit(line.get()) && trim(line.get()).size() > 1) {
     add_history(line.get());
     if (!history_.empty()) write_history(history_.c_str());
   }
-  return line.get();
+  return is_exit(line.get()) ? std::nullopt : std::optional<std::string>(line.get());
 }
 
 }  // namespace crossfoot::cli

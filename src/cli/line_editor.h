@@ -12,7 +12,7 @@ class LineEditor {
   // History is kept in the folder, if there is one.
   LineEditor(bool is_attended, const std::filesystem::path& state_folder);
 
-  // Empty at the end of the input.
+  // Empty at the end of the input, which at a terminal is also "exit" or "quit".
   [[nodiscard]] std::optional<std::string> read(const std::string& prompt) const;
 
  private:

@@ -12,6 +12,8 @@ using Form = Predicate::Form;
 using Term = Measure::Term;
 using enum Joint;
 
+constexpr std::int64_t oldest_age = 100;
+
 template <class T>
 const T* as(const Clause* clause) {
   return clause == nullptr || clause->item == nullptr ? nullptr : std::get_if<T>(&clause->item->phrase);
@@ -47,7 +49,7 @@ class Assembler {
       previous_ = &clause;
     }
     close_link();
-    return finish() ? std::optional(std::move(request_)) : std::nullopt;
+    return cover.size() > 1 && finish() ? std::optional(std::move(request_)) : std::nullopt;
   }
 
  private:
@@ -87,6 +89,21 @@ class Assembler {
     const bool follows_verb = link_ && link_->link->kind == Link::Kind::verb;
     if (opens_ || is_joined_) close_link();
     request_.anchors.push_back(noun_ ? entity_of(*noun_, model_) : nullptr);
+    const bool follows_only_figures = std::all_of(clause_ - (request_.anchors.size() - 1), clause_,
+                                                  [](const Clause& one) { return as<Measure>(&one) != nullptr; });
+    request_.refers_back |=
+        (is_first && joints_.has(theirs, pronoun)) ||
+        (follows_only_figures && !is_first && joints_.has(does, be, preposition) && joints_.has(pronoun, relative) &&
+         (clause.item == nullptr || joints_.has(pronoun)) && !joints_.has(there));
+    // "Who is the oldest pilot?" names them itself.
+    const bool names_things =
+        as<Noun>(&clause) != nullptr || (as<Ranking>(&clause) != nullptr && as<Ranking>(&clause)->ranked);
+    if (!is_first && previous_->item->leaves[0].is_implied && as<Noun>(previous_) != nullptr && joints_.has(be) &&
+        names_things)
+      return false;
+    // "With" needs something to be with.
+    if (as<Link>(previous_) != nullptr && as<Link>(previous_)->attaches && (clause.item == nullptr || is_joined_))
+      return false;
     // "Who made ...?" asks for a person, "where is ...?" for a place, and "... by" for something more.
     if (is_first && joints_.has(where) && !asks_which && (joints_.has(be, does) || as<Predicate>(&clause) == nullptr))
       return false;
@@ -221,17 +238,33 @@ class Assembler {
   }
 
   bool read_key(const Key& key) {
+    // "The red vans and the old vans" are not the old red ones.
+    const bool is_second_set = key.subject && main_ && main_->subject &&
+                               main_->subject->entity == key.subject->entity &&
+                               main_->subject->key == key.subject->key && main_->subject->via == key.subject->via;
+    if (is_second_set && joints_.has(conjunction) && !link_) return false;
+    // "Cars sold" are not cars and whether they are sold.
+    if (key.attribute && key.attribute->field->role == catalog::Role::flag && previous_ != nullptr &&
+        last_output_ == previous_ && !is_joined_ && !opens_ && !joints_.has(versus))
+      return false;
+    // "The names of pilots and drivers" may be two lists.
+    has_second_things_ |= key.subject && key.plural && joints_.has(conjunction) && !link_ && !in_relative_ &&
+                          as<Noun>(previous_) != nullptr && last_output_ != previous_;
+    request_.unsure |=
+        is_quantity(key) && since_does_ && key.attribute->field->name == "cost" &&
+        std::ranges::any_of(model_.fields, [](const catalog::Field& field) { return field.name.ends_with("price"); });
     if (key.subject && key.subject->is_generic && last_output_ == previous_ && previous_ != nullptr &&
         previous_->item->end == clause_->item->begin)
       return false;
-    if ((joints_.has(each) && !joints_.has(comma)) || (joints_.has(all) && link_ && !joints_.has(preposition)))
+    if ((joints_.has(each) && !joints_.has(comma)) ||
+        (joints_.has(all) && link_ && (!joints_.has(preposition) || !key.subject || main_)))
       return false;
     const bool is_shown_with = link_ && link_->link->attaches && !link_->link->negated && joints_.has(theirs);
     if (is_shown_with) link_.reset();
     if (is_shown_with || is_asked_for(key)) {
       if (!add_output(key)) return false;
       if (key.subject && !is_plain(*key.subject))
-        steps().push_back({.predicate = key.subject->scope, .follows_judged = true});
+        steps().push_back({.predicate = key.subject->scope, .owner = key, .is_modifier = true, .follows_judged = true});
       if (is_quantity(key)) candidate_ = {request_.outputs.size() - 1, {}, true};
       // "Which grades have ..." asks about each grade.
       if (is_quantity(key) && (main_ || !has_steps(*key.attribute->field) || !(key.plural || joints_.has(which))))
@@ -249,6 +282,8 @@ class Assembler {
       return true;
     }
     if (link_ && key.attribute && !is_oblique_ && !key.grain) {
+      // "Fares with tolls" may add the tolls.
+      if (!link_->owner && is_quantity(key)) return false;
       add_step({.attribute = key.attribute});
     } else {
       close_link();
@@ -316,11 +351,16 @@ class Assembler {
     if (is_bare && before != nullptr && before->form == Form::negated && (is_joined_ || !is_period) &&
         !joints_.has(but))
       return false;
+    if (predicate.form == Form::negated && link_ && link_->link->negated) return false;
     if (before != nullptr && before->is_exception && predicate.form == Form::negated && !predicate.is_exception)
       return false;
     if ((predicate.needs_link && !link_) || (is_period && joints_.has(to, agent)) || (joints_.has(all) && link_) ||
         joints_.has(each, versus))
       return false;
+    // What is said of "a mentor" is not said of those who have one.
+    const bool follows_reference = !request_.steps.empty() && request_.steps.back().attribute &&
+                                   request_.steps.back().attribute->field->role == catalog::Role::identifier;
+    if (follows_reference && !joints_.has(conjunction) && !is_period) return false;
     // In "have not sailed", the "not" belongs to the link; a benchmark is set by things, not by a time.
     if (predicate.form == Form::negated && link_ && link_->link->kind == Link::Kind::has && !link_->link->attaches &&
         clause_->item->leaves[0].kind == Leaf::Kind::function_word)
@@ -336,6 +376,11 @@ class Assembler {
 
   bool read(const Link& link) {
     if (link.kind == Link::Kind::none && as<Predicate>(previous_) != nullptr && as<Predicate>(previous_)->is_exception)
+      return false;
+    // After "the" or "from", it is a noun that the data does not have.
+    const bool is_noun = joints_.has(article, theirs) || (joints_.has(preposition) && !joints_.has(to) && !link_);
+    if (link.kind == Link::Kind::verb &&
+        (is_noun || (link.needs_object && !noun_ && !link_ && !since_does_ && request_.steps.empty())))
       return false;
     if (link_) {
       Link& whole = *link_->link;
@@ -376,7 +421,8 @@ class Assembler {
     // "Sailed by Danish pilots" does not ask for each pilot.
     if (grouping.may_be_agent && follows_verb && last && (!is_plain(*last) || last->plural || goes_on_about_noun()))
       return false;
-    if ((link_ && link_->link->negated) || in_marks_) return false;
+    // "Pilots who sailed every ship" are not split by ship.
+    if ((link_ && (link_->link->negated || grouping.every)) || in_marks_) return false;
     close_link(true);
     request_.anchors.back() = nullptr;
     if (last) anchor_outputs_at(grouping.group.keys.back());
@@ -438,6 +484,9 @@ class Assembler {
       return false;
     if (part.ranked) {
       whole.ranked = part.ranked;
+      whole.is_merit = part.is_merit;
+      // "On the top floor" is no ranking of floors.
+      is_top_doubtful_ = is_oblique_ && !part.count && !part.measure && !request_.outputs.empty();
       if (link_ && link_->link->negated) return false;
       for (const Key& key : part.ranked->keys) {
         if (!read_key(key)) return false;
@@ -459,6 +508,13 @@ class Assembler {
     if (clause_->item->leaves.size() == 1 && *part.measure == Term{} &&
         (!link_ || link_->link->kind != Link::Kind::verb))
       return false;
+    // "Who paid the most" may be by the amount.
+    request_.unsure |=
+        clause_->item->leaves.size() == 1 && *part.measure == Term{} &&
+        std::ranges::any_of(link_->link->hinted, [&](const std::string& id) {
+          return model_.find_entity(id) != nullptr &&
+                 std::ranges::contains(model_.fields_of(id), catalog::Role::additive, &catalog::Field::role);
+        });
     if (is_of_group || !thing_to_judge())
       return part.count && !link_ && *part.measure != Term{} && add_output(*part.measure);
     request_.ranks_all = !part.count && !whole.count && main_ && main_->plural && link_ && !link_->is_relative &&
@@ -469,6 +525,25 @@ class Assembler {
     return judge_by(*part.measure);
   }
 
+  // People "over 40".
+  [[nodiscard]] std::optional<Predicate> as_age(const Bounds& bounds) const {
+    const catalog::Entity* people =
+        noun_ && noun_->subject && (!link_ || link_->link->kind == Link::Kind::none) ? noun_->subject->entity : nullptr;
+    const bool follows_them =
+        as<Noun>(previous_) != nullptr || (as<Measure>(previous_) != nullptr && !request_.asks_whether);
+    if (people == nullptr || !follows_them || (candidate_ && (candidate_->owner || request_.asks_whether)))
+      return std::nullopt;
+    const auto fields = model_.fields_of(people->id);
+    const auto age = std::ranges::find(fields, "age", &catalog::Field::name);
+    if (age == fields.end() || !(*age)->is_measure()) return std::nullopt;
+    Predicate all;
+    for (const auto& [comparator, number] : bounds.limits) {
+      if (!as_rank(number) || as_rank(number) > oldest_age) return std::nullopt;
+      all.condition = plan::all_of(all.condition, {plan::Compare{{(*age)->id}, comparator, number.values[0]}});
+    }
+    return all;
+  }
+
   bool read(const Having& having) {
     request_.thresholds.push_back(having);
     if (!having.is_floating) {
@@ -477,6 +552,8 @@ class Assembler {
       if (!link_ && !noun_ && !request_.groups.empty()) return judge({request_.groups.back().key});
       return is_overall ? !link_ || !link_->link->negated : judge_by(having.measure);
     }
+    if (const auto age = as_age(having.bounds))
+      return request_.thresholds.pop_back(), add_step({.predicate = *age}), true;
     if (!candidate_ || link_ || candidate_->output + 1 != request_.outputs.size() || is_joined_) return false;
     const auto& what = request_.outputs.back().what;
     const auto* key = std::get_if<Key>(&what);
@@ -522,6 +599,11 @@ class Assembler {
     return !std::exchange(request_.window, window);
   }
 
+  bool read(const Tweak& tweak) {
+    request_.tweak = tweak;
+    return previous_ == nullptr && clause_[1].item == nullptr;
+  }
+
   // "Sorted from high to low by fare" comes in parts.
   bool read(const Ordering& part) {
     in_marks_ = false;
@@ -545,7 +627,8 @@ class Assembler {
 
   bool finish() {
     const Joints said = request_.said;
-    request_.unsure |= needs_pronoun_ && !said.has(pronoun, theirs, each);
+    request_.unsure |= is_top_doubtful_ && !request_.ranking->measure;
+    request_.unsure |= (needs_pronoun_ || (has_second_things_ && !last_owner_)) && !said.has(pronoun, theirs, each);
     const bool is_split = !request_.groups.empty() || std::ranges::any_of(request_.outputs, [](const Output& output) {
       return !is_figure(output);
     });
@@ -591,6 +674,8 @@ class Assembler {
   bool is_split_since_figure_ = false;
   bool has_late_figure_ = false;
   bool needs_pronoun_ = false;
+  bool has_second_things_ = false;
+  bool is_top_doubtful_ = false;
 };
 
 }  // namespace

@@ -18,6 +18,7 @@ using plan::WindowKind;
 using enum Joint;
 
 const InPeriod* period_in(const Predicate& predicate) { return std::get_if<InPeriod>(&predicate.condition.node); }
+bool starts_before(const InPeriod& a, const InPeriod& b) { return a.from < b.from; }
 
 bool is_time(const Split& group) {
   const Key& key = group.key;
@@ -100,6 +101,23 @@ void assume_period(Draft& draft) {
   comparison.lag = lag;
 }
 
+// "May against last year" is against last year's May.
+void match_lengths(Draft& draft, const InPeriod& subject, InPeriod& base) {
+  const int days = subject.until->days - subject.from->days;
+  const int others = base.until->days - base.from->days;
+  if (distance_back(std::max(subject, base, starts_before), std::min(subject, base, starts_before),
+                    draft.model().calendar) ||
+      10 * std::abs(days - others) <= others)
+    return;
+  const auto unit = whole_unit(base);
+  for (int count = 1; unit && days < others && subject.from->plus(-count, *unit) >= *base.from; ++count) {
+    if (subject.until->plus(-count, *unit) > *base.until) continue;
+    base = {base.field, subject.from->plus(-count, *unit), subject.until->plus(-count, *unit)};
+    return draft.assume(fmt("it is compared with the same part of that {}", name_of(*unit)));
+  }
+  draft.guess_if(true);
+}
+
 Result<> prepare_change(Draft& draft) {
   Request& request = draft.request;
   Comparison& comparison = *request.comparison;
@@ -109,9 +127,10 @@ Result<> prepare_change(Draft& draft) {
     if (comparison.lag || comparison.subject->condition == comparison.base->condition) return misreading();
     if (period_in(*comparison.base) != nullptr) {
       const InPeriod* subject = period_in(*comparison.subject);
-      return subject != nullptr && subject->from && subject->until && !(has_time && comparison.is_growth)
-                 ? Result<>()
-                 : misreading();
+      if (subject == nullptr || !subject->from || !subject->until || (has_time && comparison.is_growth))
+        return misreading();
+      match_lengths(draft, *subject, std::get<InPeriod>(comparison.base->condition.node));
+      return {};
     }
     const auto* first = std::get_if<plan::InSet>(&comparison.subject->condition.node);
     if (first == nullptr || comparison.is_growth) return misreading();
@@ -264,9 +283,10 @@ Result<> bind_change(Draft& draft) {
   const bool is_ranked = comparison.extreme || draft.request.ranking;
   if (is_judged && !comparison.way) return misreading();
   // "Grew the most" may be by the amount or in proportion.
-  const Operator op = comparison.op                                 ? *comparison.op
-                      : is_judged || (is_ranked && !draft.either()) ? Operator::difference
-                                                                    : Operator::change;
+  const Operator op = comparison.op ? *comparison.op
+                      : is_judged || (comparison.way && !comparison.is_growth) || (is_ranked && !draft.either())
+                          ? Operator::difference
+                          : Operator::change;
   const std::vector<plan::Measure> measures = std::exchange(call.measures, {});
   if (measures.size() > 1 && (is_judged || is_ranked || !call.having.empty())) return misreading();
   for (const plan::Measure& measure : measures) {

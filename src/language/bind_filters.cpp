@@ -178,6 +178,9 @@ class StepBinder {
                                    draft_.call.breakdowns.size() < 2 && !draft_.request.ranking;
     const bool is_vacuous = link.kind == Link::Kind::verb && !step_.attribute && rows != nullptr &&
                             bases_ == Strings{relation.owner} && is_whole_question;
+    if (is_empty() && link.needs_object && !step_.is_relative && !step_.joints.has(be, pronoun) &&
+        !draft_.request.said.has(does) && step_.owner == std::nullopt)
+      return misreading();
     if (is_empty())
       return link.negated || (is_vacuous && (step_.is_relative || link.needs_object || !link.evoked.empty()))
                  ? misreading()
@@ -253,6 +256,17 @@ class StepBinder {
     const bool is_plain = !draft_.call.entity.empty() || std::ranges::all_of(draft_.terms(), is_count) || step_.subject;
     const catalog::Entity* rows = step_.owner ? rows_of(*step_.owner, model_) : nullptr;
     if (bases_.size() > 1 || !is_plain) return add_own(step_.predicate);
+    // "Danish ships" and "ships that are over 40" are not those of such captains, unless the user agrees.
+    const bool is_said_of_them = step_.is_modifier || !step_.joints.has(preposition, agent, does, where);
+    const bool is_their_own = step_.subject && reaches_all(model_, {step_.subject->entity->id}, bases_);
+    const bool has_fronted_verb = std::ranges::any_of(draft_.request.steps, [](const Step& step) {
+      return step.link && plan::is_always(step.predicate.condition) && !step.subject;
+    });
+    const bool is_named_row = std::ranges::any_of(
+        entities_, [&](const std::string& entity) { return picks_one_row({.steps = {step_}}, model_, entity); });
+    const bool is_measured = draft_.call.entity.empty() && !std::ranges::all_of(draft_.terms(), is_count);
+    draft_.guess_if(!is_their_own && step_.predicate.verb_date == nullptr &&
+                    (is_measured || (is_said_of_them && (step_.is_modifier || (!has_fronted_verb && !is_named_row)))));
     return start({.owner = rows != nullptr && reaches_all(model_, bases_, {rows->id}) ? rows->id : bases_.front(),
                   .is_implicit = true});
   }

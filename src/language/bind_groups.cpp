@@ -111,10 +111,20 @@ Decimal default_width(Draft& draft, const Field& field) {
   return width;
 }
 
+bool is_better_when_higher(const Draft& draft) {
+  const plan::Term term = plan::terms_of(draft.call.measures[draft.ranked], draft.model()).front();
+  const Field named{.name = term.metric != nullptr ? term.metric->name
+                            : term.aggregate.field ? draft.model().field(term.aggregate.field->id).name
+                                                   : draft.model().entity(term.aggregate.entity).name};
+  return is_named(named, "good_noun") && !is_named(named, "bad_noun");
+}
+
 Result<> bind_ranking(Draft& draft, std::vector<std::int64_t> others) {
-  const auto& ranking = draft.request.ranking;
+  auto& ranking = draft.request.ranking;
   if (!ranking) return {};
   if (!ranking->direction) return misreading();
+  if (ranking->is_merit && !is_better_when_higher(draft) && draft.either())
+    ranking->direction = reversed(*ranking->direction);
   const bool is_plural = ranking->ranked && (ranking->ranked->keys.back().plural ||
                                              (ranking->ranked->keys.back().grain && !ranking->measure));
   if (ranking->count || (!is_plural && !draft.request.ranks_all) || draft.shows_only_keys) {

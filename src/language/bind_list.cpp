@@ -90,6 +90,15 @@ Result<> bind_list(Draft& draft) {
     if (const auto* key = std::get_if<Key>(&output.what)) columns.push_back(*key);
   }
   const std::string entity = TRY(rows_to_list(draft, columns));
+  // The names of drivers are not those of their vans.
+  for (const Subject& subject : request.mentions() | std::views::take(1)) {
+    const auto is_borrowed = [&](const Key& key) {
+      return key.attribute && is_named(*key.attribute->field, "intrinsic_noun") && !key.attribute->is_owned &&
+             key.attribute->field->name.find(' ') == std::string::npos &&
+             !reaches_all(model, {subject.entity->id}, {key.attribute->field->entity});
+    };
+    draft.guess_if(request.steps.front().joints.has(Joint::of) && std::ranges::any_of(columns, is_borrowed));
+  }
   // In a table of staff with a supervisor id, "the name of the supervisor" is on another row.
   for (const Subject& subject : request.mentions() | std::views::take(1)) {
     const auto names_row = [&](const Key& key) {
@@ -118,6 +127,10 @@ Result<> bind_list(Draft& draft) {
   if (request.ranking) {
     const plan::FieldRef& by = *request.ranking->measure->aggregate.field;
     if (!request.ranking->direction) return misreading();
+    const bool is_better_higher =
+        is_named(model.field(by.id), "good_noun") && !is_named(model.field(by.id), "bad_noun");
+    if (request.ranking->is_merit && !is_better_higher && draft.either())
+      request.ranking->direction = reversed(*request.ranking->direction);
     // Each figure is shown once, and with the row that it is of.
     std::erase(draft.call.breakdowns, plan::Breakdown{by});
     if (draft.call.breakdowns.size() <= within.size() &&

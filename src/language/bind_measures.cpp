@@ -79,6 +79,11 @@ Function bare_function(Draft& draft, const Term& term, const Field& field, std::
   if (field.role_is_guess && !is_one_row && !request.said.has(Joint::overall)) rivals = {Function::sum, Function::mean};
   // What one has "the most" of, or "more than 5" of, is an amount.
   if (field.role_is_guess && field.is_measure() && (term.is_amount || draft.request.window)) rivals = {Function::sum};
+  // The best paid depot is not the one with the largest payroll.
+  const bool is_weighed = is_ranked || request.comparison || request.said.has(Joint::compare, Joint::versus) ||
+                          std::ranges::contains(request.thresholds, term, &Having::measure);
+  if (is_weighed && !is_one_row && is_named(field, "pay_noun") && !request.said.has(Joint::overall))
+    rivals = {Function::mean, Function::sum};
   if (stated && !std::ranges::contains(rivals, *stated)) rivals.insert(rivals.begin(), *stated);
   // "The depot with the highest price" may mean its average or its dearest.
   if (is_ranked && !request.ranking->ranked && !is_one_row && rivals.back() == Function::mean)
@@ -116,7 +121,7 @@ Result<std::string> entity_to_count(Draft& draft) {
   for (const Step& step : draft.request.steps) keep(step.link ? step.link->hinted : Strings());
   // "The most common colour" is that of most of the things that have one.
   if (!draft.request.mentions().empty() || draft.request.ranking || draft.request.window ||
-      draft.request.said.has(Joint::chart, Joint::spread))
+      draft.request.said.has(Joint::chart, Joint::spread, Joint::there))
     keep(described);
   if (rivals.empty()) return misreading();
   return draft.one_of(rivals);
@@ -147,7 +152,9 @@ std::optional<Key> mentioned_unit(Draft& draft, const plan::Aggregate& aggregate
   const bool is_own = rows_of(unit, draft.model()) != nullptr &&
                       catalog::reaches(draft.model(), unit.subject->entity->id, aggregate.entity);
   if (is_own || draft.model().field(aggregate.field->id).role != Role::additive) {
-    draft.guess_if(!is_own && unit.subject->key != nullptr);
+    // The age of drivers is not that of their vans.
+    draft.guess_if(!is_own && (unit.subject->key != nullptr ||
+                               is_named(draft.model().field(aggregate.field->id), "intrinsic_noun")));
     return std::nullopt;
   }
   return draft.either() ? std::optional(unit) : std::nullopt;
@@ -186,6 +193,12 @@ Result<plan::Measure> bind_nested(Draft& draft, const Term& term, bool keeps_sco
   within.call.measures = {TRY(bind_term(within, inner, {}, keeps_scope))};
   for (const Key& key : term.per) TRY(add_breakdowns(within, key));
   const Key& last = term.per.back();
+  // An average for each day would be expected to take in the days with nothing.
+  const catalog::Field* time =
+      last.grain == Grain::day ? plan::event_time(draft.model(), within.terms().front()) : nullptr;
+  const auto days = time != nullptr && as_date(time->min) ? as_date(time->max)->days - as_date(time->min)->days + 1 : 0;
+  draft.guess_if(*term.outer != Function::max && time != nullptr &&
+                 time->distinct < (time->type == catalog::Type::date ? days : 10 * days));
   draft.assume(fmt("any {} with no rows is left out",
                    last.subject ? (last.subject->key != nullptr ? last.subject->key->name : last.subject->entity->name)
                    : last.grain ? std::string(name_of(*last.grain))

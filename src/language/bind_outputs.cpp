@@ -135,7 +135,7 @@ Result<bool> asks_for_list(Draft& draft, const std::vector<Key>& keys) {
       (said.has(list) && (is_plural || is_of_own_rows || first.role != Role::additive)))
     return true;
   if (!is_of_own_rows) return false;
-  if (first.role != Role::additive || is_plural) return true;
+  if (first.role != Role::additive || (is_plural && !is_named(first, "amount_noun"))) return true;
   // "The fare of the trips" may be each one's.
   const bool is_narrowed = request.steps.size() > 1 || !is_plain(mentions.front());
   return !is_narrowed && !draft.either();
@@ -149,15 +149,24 @@ Result<> place_subject(Draft& draft, const Key& key, bool has_figure) {
   const bool is_counted_elsewhere = std::ranges::any_of(request.outputs, [](const Output& output) {
     return std::holds_alternative<Term>(output.what) && std::get<Term>(output.what).counted;
   });
+  // "How many pilots and ships" counts both.
+  const auto first_count = std::ranges::find_if(
+      request.outputs, [](const Output& output) { return std::holds_alternative<Term>(output.what); });
+  const auto own = std::ranges::find(request.outputs, decltype(Output::what)(key), &Output::what);
+  const bool shares_count = is_counted_elsewhere && first_count < own && key.plural &&
+                            own->joints.has(conjunction, comma) && !own->joints.has(theirs, which, end) && !is_judged &&
+                            !request.ranking;
   const bool is_named = request.said.has(theirs, pronoun, each, which, list) || is_counted_elsewhere || !key.plural ||
                         request.ranking || request.is_fragment;
   const bool is_whole = request.window && !has_figure && request.measures.empty();
+  if (shares_count) return request.measures.push_back(count_of(*key.subject)), Result<>();
   if (is_judged ||
       (!is_whole && (has_figure || request.comparison) && (has_figure ? is_named : request.said.has(which))) ||
       (has_figure && request.groups.empty() && !draft.either())) {
     request.groups.push_back({key});
     return {};
   }
+  if (!key.plural && !is_whole) return misreading();
   Subject whole = *key.subject;
   whole.scope = {};
   const auto rivals = amounts_or_count(whole, draft.model());
@@ -203,6 +212,9 @@ Result<> make_measures_and_groups(Draft& draft) {
       request.measures.push_back(count_of({rows}));
       continue;
     }
+    // "How many ports and colours" may count the colours too.
+    draft.guess_if(only_counts && &output > &*first_term && key.plural && output.joints.has(conjunction) &&
+                   !request.said.has(theirs, each, pronoun) && given.empty() && !request.ranking && !is_quantity(key));
     const bool is_fact_of_group =
         std::ranges::any_of(request.judged,
                             [&](const Key& things) { return determines(draft.model(), things, key); }) ||
@@ -240,6 +252,19 @@ bool names_things(const Key& key) {
 // "Average fare per driver" and "highest monthly fare" are about totals that have to be made first.
 Result<> nest(Draft& draft, Term& term) {
   Request& request = draft.request;
+  // "How many trips per driver, on average".
+  const bool is_total = !term.op && !term.outer &&
+                        (term.metric != nullptr ? plan::adds_up({plan::Metric{term.metric->id}}, draft.model(), true)
+                                                : plan::starts_at_zero(term.aggregate.function));
+  if (request.said.has(on_average) && is_total && term.form != Term::Form::bare_subject) {
+    const bool has_unit = std::ranges::any_of(request.groups, &Split::per);
+    if (has_unit &&
+        (term.form != Term::Form::bare || draft.model().field(term.aggregate.field->id).role == Role::additive)) {
+      term.outer = Function::mean;
+    } else if (term.metric == nullptr && term.aggregate.function == Function::sum && term.form != Term::Form::bare) {
+      term.aggregate.function = Function::mean;
+    }
+  }
   const bool is_of_totals = !term.op && term.metric == nullptr && !plan::starts_at_zero(term.aggregate.function) &&
                             term.form != Term::Form::bare &&
                             draft.model().field(term.aggregate.field->id).role == Role::additive;
@@ -266,7 +291,10 @@ Result<> nest_all(Draft& draft) {
   const auto is_per_own_row = [&](const Split& group) {
     const catalog::Entity* rows = group.per && group.key.subject ? rows_of(group.key, draft.model()) : nullptr;
     return rows != nullptr && !request.measures.empty() && std::ranges::all_of(request.measures, [&](const Term& term) {
-             return term.aggregate.function == Function::mean && term.aggregate.entity == rows->id;
+             const bool is_averaged = term.form == Term::Form::bare
+                                          ? draft.model().field(term.aggregate.field->id).role == Role::non_additive
+                                          : term.aggregate.function == Function::mean;
+             return is_averaged && term.aggregate.entity == rows->id;
            });
   };
   const bool is_nested = std::ranges::any_of(request.groups, &Split::is_judged);
@@ -369,7 +397,9 @@ Result<bool> sort_outputs(Draft& draft) {
   // One measure's own words narrow the whole answer.
   if (request.measures.size() == 1 && !plan::is_always(request.measures[0].scope.condition) && !request.ranking &&
       request.thresholds.empty())
-    request.steps.insert(request.steps.begin(), {.predicate = std::exchange(request.measures[0].scope, {})});
+    request.steps.insert(request.steps.begin(), {.predicate = std::exchange(request.measures[0].scope, {}),
+                                                 .owner = request.measures[0].counted,
+                                                 .is_modifier = true});
   return false;
 }
 

@@ -28,11 +28,22 @@ std::optional<Having> as_threshold(const Step& step, const catalog::Model& model
                                                                                               : std::nullopt;
 }
 
+bool is_object(const Request& request, const Key& things) {
+  return std::ranges::any_of(request.steps, [&](const Step& step) {
+    return step.link && step.subject && name_the_same({.subject = step.subject}, things);
+  });
+}
+
 // In "drivers with fares over 100", no driver has a fare: it is their total.
 Result<> find_totals(Draft& draft) {
   Request& request = draft.request;
   for (Step& step : request.steps) {
     const auto having = as_threshold(step, draft.model());
+    // In "drivers with trips costing over 100 in total", the total is each driver's.
+    const bool is_of_own_rows =
+        having && step.owner &&
+        rows_of(*step.owner, draft.model()) == &draft.model().entity(having->measure.aggregate.entity);
+    if (is_of_own_rows && request.said.has(Joint::overall) && is_object(request, *step.owner)) return misreading();
     const bool is_overall =
         request.asks_whether && !step.owner && !request.said.has(Joint::any, Joint::there, Joint::all);
     if (!having || (!is_overall && (!step.owner || !step.link)) ||
@@ -142,6 +153,11 @@ Result<> select_judged(Draft& draft) {
   Request& request = draft.request;
   if (!draft.shows_only_keys) follow_references(draft);
   if (request.judged.empty() || draft.shows_only_keys) return {};
+  const auto is_of_one_row = [&](const Having& having) {
+    return sums_up(having.measure, request.judged.back(), draft.model());
+  };
+  if (is_object(request, request.judged.back()) && std::ranges::any_of(request.thresholds, is_of_one_row))
+    return misreading();
   const Asked asked = what_is_asked(draft);
   if (!asked.needs_earlier_call) return {};
   const Key things = request.judged.back();

@@ -16,6 +16,8 @@ using Term = Measure::Term;
 
 Group one(Key key) { return {{std::move(key)}}; }
 
+bool is_by_value(const Group& group) { return group.keys[0].subject && group.keys[0].subject->is_by_value; }
+
 Produced of_date(const Attribute& attribute, Key key) {
   key.attribute = attribute;
   return attribute.field->is_date() ? one(std::move(key)) : Produced();
@@ -166,7 +168,7 @@ const Rule rules[] = {
     {"depot and month", "Group comma? and Group",
      [](const Matched& m) -> Produced {
        Group all = m.at<Group>(0);
-       if (all.keys.size() > 1 || m.value(2) == "but") return {};
+       if (all.keys.size() > 1 || m.value(2) == "but" || is_by_value(all) || is_by_value(m.at<Group>(3))) return {};
        all.keys.append_range(m.at<Group>(3).keys);
        return all;
      }},
@@ -182,14 +184,17 @@ const Rule rules[] = {
        const auto is_quantity = [](const Key& key) {
          return key.attribute && key.attribute->field->is_measure() && key.attribute->field->role_is_guess;
        };
-       const auto is_generic = [&](const Key& key) { return key.subject && key.subject->is_generic && !per; };
+       const auto is_generic = [&](const Key& key) {
+         return key.subject && ((key.subject->is_generic && !per) || key.subject->is_by_value);
+       };
        if ((per && std::ranges::any_of(group.keys, is_quantity)) || std::ranges::any_of(group.keys, is_generic))
          return {};
        return Grouping{group,
                        per,
                        m.value(0) == "unsure",
                        m.value(0) == "across" || m.value(0) == "unsure",
-                       m.value(0) == "each",
+                       m.value(0) == "every",
+                       m.value(0) == "each" || m.value(0) == "every",
                        m.value(0) == "plain"};
      }},
     {"over the years", "by_time Group",
@@ -203,7 +208,27 @@ const Rule rules[] = {
      [](const Matched& m) -> Produced { return Grouping{one({.grain = m.meaning<Grain>(0)}), true}; }},
     {"over time", "over_time", [](const Matched&) -> Produced { return Grouping{one({})}; }},
 
-    {"3 depots", "Number Group", [](const Matched& m) { return counted(m, 0, {m.at<Group>(1)}); }},
+    {"3 depots", "Number Group",
+     [](const Matched& m) {
+       return is_by_value(m.at<Group>(1)) && !m.at<Group>(1).keys[0].plural ? Produced()
+                                                                            : counted(m, 0, {m.at<Group>(1)});
+     }},
+    {"best 5 depots", "merit Number? Group",
+     [](const Matched& m) { return counted(m, 1, {m.at<Group>(2), {}, m.meaning<Direction>(0), {}, false, true}); }},
+    {"5 best depots", "top_of? Number merit Group",
+     [](const Matched& m) { return counted(m, 1, {m.at<Group>(3), {}, m.meaning<Direction>(2), {}, false, true}); }},
+    {"the best rated pilots", "top_of? Number? Scale hyphen? Attribute Group",
+     [](const Matched& m) {
+       const auto& scale = m.at<Scale>(2);
+       const bool fits = scale.degree == Scale::Degree::superlative && m.at<Attribute>(4).is_verb &&
+                         m.at<Attribute>(4).field == scale.field;
+       return fits ? extreme(m, term_of(plan::Function::sum, m.at<Attribute>(4), Term::Form::bare), direction_of(scale),
+                             m.at<Group>(5))
+                   : Produced();
+     }},
+    {"(and) the average", "aggregate",
+     [](const Matched& m) -> Produced { return Tweak{m.meaning<plan::Function>(0)}; }},
+    {"(and) the lowest", "top", [](const Matched& m) -> Produced { return Tweak{{}, m.meaning<Direction>(0)}; }},
     {"top 5 depots", "top Number? of? Group",
      [](const Matched& m) {
        return m.has(2) && !m.has(1) ? Produced() : counted(m, 1, {m.at<Group>(3), {}, m.meaning<Direction>(0)});
@@ -254,7 +279,8 @@ const Rule rules[] = {
     {"the 3 heaviest weights", "top_of? Number? Scale Attribute",
      [](const Matched& m) {
        const auto& scale = m.at<Scale>(2);
-       const bool fits = scale.degree == Scale::Degree::superlative && scale.field == m.at<Attribute>(3).field;
+       const bool fits = scale.degree == Scale::Degree::superlative && scale.field == m.at<Attribute>(3).field &&
+                         !m.at<Attribute>(3).is_verb;
        return fits ? extreme(m, term_of(scale), direction_of(scale)) : Produced();
      }},
     {"weight is the highest", "Measure be? extreme", placed_last},
@@ -267,7 +293,10 @@ const Rule rules[] = {
      }},
 
     {"total fare over 100", "Measure copula? Bounds",
-     [](const Matched& m) { return threshold(m.at<Measure>(0), m.at<Bounds>(2)); }},
+     [](const Matched& m) {
+       return m.at<Measure>(0).terms[0].form == Term::Form::bare_subject ? Produced()
+                                                                         : threshold(m.at<Measure>(0), m.at<Bounds>(2));
+     }},
     {"total fare is 100", "Measure is Number",
      [](const Matched& m) {
        return m.at<Number>(2).values.size() == 1 && !m.at<Number>(2).like_year
@@ -288,7 +317,9 @@ const Rule rules[] = {
      [](const Matched& m) { return threshold_before(m.at<Bounds>(0), m.at<Measure>(2)); }},
     {"at least one trip", "Bounds Subject",
      [](const Matched& m) -> Produced {
-       return m.at<Subject>(1).plural ? Produced() : Having{count_of(m.at<Subject>(1)), m.at<Bounds>(0)};
+       return m.at<Subject>(1).plural || m.at<Subject>(1).may_be_quantity
+                  ? Produced()
+                  : Having{count_of(m.at<Subject>(1)), m.at<Bounds>(0)};
      }},
     {"more than one port", "Bounds distinct? Attribute",
      [](const Matched& m) -> Produced {

@@ -109,6 +109,10 @@ bool picks_one_row(const Request& request, const catalog::Model& model, const st
 bool ranks_rows(const Request& request, const catalog::Model& model);
 bool reaches_all(const catalog::Model& model, const Strings& from, const Strings& to);
 
+inline plan::Direction reversed(plan::Direction direction) {
+  return direction == plan::Direction::descending ? plan::Direction::ascending : plan::Direction::descending;
+}
+
 // For a reading that is simply not what the words say. It gives way to any failure that has a reason.
 inline std::unexpected<Error> misreading() { return fail(ErrorCode::malformed_plan, ""); }
 

@@ -41,11 +41,32 @@ Condition with_replaced(const Condition& old, const Condition& added, const cata
   return plan::all_of(kept, added);
 }
 
-// Shares and changes are made of their measure, and stay as they are.
-plan::Measure with_core(const plan::Measure& measure, const plan::Measure& old, const plan::Measure& core) {
-  return measure == old
-             ? core
-             : plan::with_parts(measure, [&](const plan::Measure& part) { return with_core(part, old, core); });
+// A copy in which `change` has seen each aggregate and metric.
+plan::Measure with_leaves(const plan::Measure& measure, const std::function<plan::Measure(plan::Measure)>& change) {
+  if (plan::is_measure<plan::Aggregate>(measure) || plan::is_measure<plan::Metric>(measure)) return change(measure);
+  return plan::with_parts(measure, [&](const plan::Measure& part) { return with_leaves(part, change); });
+}
+
+Condition& own_filter(plan::Measure& leaf) {
+  return plan::is_measure<plan::Metric>(leaf) ? std::get<plan::Metric>(leaf.node).where
+                                              : std::get<plan::Aggregate>(leaf.node).where;
+}
+
+void change_leaves(std::vector<plan::Measure>& measures, const std::function<plan::Measure(plan::Measure)>& change) {
+  for (plan::Measure& measure : measures) measure = with_leaves(measure, change);
+}
+
+// The different aggregates and metrics that the measures are made of, and the different filters that they have.
+std::pair<std::vector<plan::Measure>, std::vector<Condition>> parts_of(std::vector<plan::Measure> measures) {
+  std::vector<plan::Measure> cores;
+  std::vector<Condition> filters;
+  change_leaves(measures, [&](plan::Measure leaf) {
+    const Condition filter = std::exchange(own_filter(leaf), {});
+    if (!std::ranges::contains(cores, leaf)) cores.push_back(leaf);
+    if (!plan::is_always(filter) && !std::ranges::contains(filters, filter)) filters.push_back(filter);
+    return leaf;
+  });
+  return {cores, filters};
 }
 
 Result<> edit_measures(Draft& draft) {
@@ -54,33 +75,81 @@ Result<> edit_measures(Draft& draft) {
   const std::vector<plan::Measure> old = draft.call.measures;
   const auto ranking = std::exchange(draft.request.ranking, std::nullopt);
   const auto thresholds = std::exchange(draft.request.thresholds, {});
-  const bool adds = draft.request.said.has(Joint::also);
+  // "Their margin" is that of those that the last measure picked.
+  const bool adds = draft.request.said.has(Joint::also) ||
+                    (draft.request.refers_back && (draft.call.top || !draft.call.having.empty()));
   if (!adds) draft.call.measures.clear();
   TRY(bind_measures(draft));
   draft.request.ranking = ranking, draft.request.thresholds = thresholds;
-  if (adds) return {};
+  const auto [cores, filters] = parts_of(old);
+  if (adds) return filters.empty() ? Result<>() : misreading();
   // A threshold on one measure means nothing for another.
   if (!draft.call.having.empty()) return misreading();
-  const auto first = std::ranges::find_if(old, [](const plan::Measure& one) {
-    return plan::is_measure<plan::Aggregate>(one) || plan::is_measure<plan::Metric>(one);
-  });
-  const bool is_wrapped = std::ranges::any_of(old, [](const plan::Measure& one) {
+  const bool is_wrapped = !filters.empty() || std::ranges::any_of(old, [](const plan::Measure& one) {
     return plan::has_node(one, plan::is_measure<plan::Windowed>) ||
            plan::has_node(one, plan::is_measure<plan::Shifted>);
   });
-  const bool has_own_filter = std::ranges::any_of(old, [&](const plan::Measure& one) {
-    return std::ranges::any_of(plan::aggregates_of(one),
-                               [](const plan::Aggregate* aggregate) { return !plan::is_always(aggregate->where); });
-  });
-  if (has_own_filter || (is_wrapped && (first == old.end() || draft.call.measures.size() > 1))) return misreading();
-  if (is_wrapped) {
-    const plan::Measure core = draft.call.measures.front();
-    draft.call.measures.assign_range(
-        old | std::views::transform([&](const plan::Measure& one) { return with_core(one, *first, core); }));
+  if (!is_wrapped) {
+    if (draft.call.top) draft.call.top->measure = 0;
+    draft.call.order.clear();
     return {};
   }
-  if (draft.call.top) draft.call.top->measure = 0;
-  draft.call.order.clear();
+  // Shares and changes stay, and are now of the new measure.
+  if (cores.size() > 1 || draft.call.measures.size() > 1) return misreading();
+  const plan::Measure core = std::exchange(draft.call.measures, old).front();
+  change_leaves(draft.call.measures, [&](plan::Measure leaf) { return filtered(core, own_filter(leaf)); });
+  return {};
+}
+
+Result<> edit_filters(Draft& draft, const Condition& added) {
+  plan::Call& call = draft.call;
+  const catalog::Model& model = draft.model();
+  const auto columns = columns_tested(added, model);
+  const auto shares_column = [&](const Condition& filter) {
+    return std::ranges::any_of(columns_tested(filter, model),
+                               [&](const std::string& column) { return columns.contains(column); });
+  };
+  // "And Bergen?", after Oslo's share, asks for Bergen's.
+  if (const auto filters = parts_of(call.measures).second; std::ranges::any_of(filters, shares_column)) {
+    if (filters.size() > 1) return misreading();
+    change_leaves(call.measures, [&](plan::Measure leaf) {
+      if (!plan::is_always(own_filter(leaf))) own_filter(leaf) = with_replaced(own_filter(leaf), added, model);
+      return leaf;
+    });
+    return {};
+  }
+  const bool is_one_value =
+      std::holds_alternative<plan::InSet>(added.node) && !draft.request.steps.front().predicate.is_exclusive;
+  const auto parts = plan::conjuncts(call.where);
+  // "And Bergen", after "excluding Oslo", may exclude that too.
+  const auto excludes_others = [&](const Condition& part) {
+    return std::holds_alternative<plan::Not>(part.node) && shares_column(part);
+  };
+  if (is_one_value && std::ranges::any_of(parts, excludes_others) && draft.either())
+    return call.where = plan::all_of(call.where, {plan::Not{added}}), Result<>();
+  // "What about Oslo?", after "in Sweden", may take its place.
+  const auto is_value = [](const Condition& part) { return std::holds_alternative<plan::InSet>(part.node); };
+  if (is_one_value && draft.request.said.has(Joint::instead) && std::ranges::any_of(parts, is_value) &&
+      std::ranges::none_of(parts, shares_column) && draft.either())
+    call.where = {plan::AllOf{{std::from_range, parts | std::views::filter(std::not_fn(is_value))}}};
+  call.where = with_replaced(call.where, added, model);
+  return {};
+}
+
+Result<> apply_tweak(Draft& draft) {
+  const auto [function, direction] = *draft.request.tweak;
+  if (direction)
+    return draft.call.top ? (draft.call.top->direction = *direction, draft.call.order.clear(), Result<>())
+                          : misreading();
+  const auto cores = parts_of(draft.call.measures).first;
+  const auto* core = cores.size() == 1 ? std::get_if<plan::Aggregate>(&cores.front().node) : nullptr;
+  if (core == nullptr || plan::is_count(core->function) || !draft.call.entity.empty() || !draft.call.having.empty())
+    return misreading();
+  change_leaves(draft.call.measures, [&](plan::Measure leaf) {
+    std::get<plan::Aggregate>(leaf.node).function = *function;
+    std::get<plan::Aggregate>(leaf.node).percentile.reset();
+    return leaf;
+  });
   return {};
 }
 
@@ -129,7 +198,8 @@ Result<> edit_cuts(Draft& draft) {
 
 Result<> bind_follow_up(Draft& draft, const plan::Plan& previous) {
   Request& request = draft.request;
-  if (request.asks_whether || request.window || !request.asides.empty()) return misreading();
+  if (request.asks_whether || request.window || !request.asides.empty() || request.said.has(Joint::all))
+    return misreading();
   draft.attempt.earlier.assign(previous.calls.begin(), previous.calls.end() - 1);
   draft.call = previous.calls.back();
   for (const Output& output : request.outputs) {
@@ -147,12 +217,13 @@ Result<> bind_follow_up(Draft& draft, const plan::Plan& previous) {
       request.steps.back().subject->scope = {};
     }
   }
+  if (request.tweak) TRY(apply_tweak(draft));
   TRY(edit_measures(draft));
   TRY(edit_groups(draft));
   TRY(edit_cuts(draft));
   if (request.measures.empty() && draft.call.entity.empty()) request.measures.emplace_back();
   const std::vector<Step> steps = request.steps;
-  draft.call.where = with_replaced(draft.call.where, TRY(bind_steps(draft, steps)), draft.model());
+  if (const Condition added = TRY(bind_steps(draft, steps)); !plan::is_always(added)) TRY(edit_filters(draft, added));
   if (request.comparison) {
     // The side that is compared is in the filter.
     request.steps.clear();

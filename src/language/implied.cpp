@@ -86,13 +86,16 @@ class Implier {
   }
 
   void add(Phrase phrase, Leaf::Kind kind, const Field* field = nullptr, Match match = Match::partial) {
-    Item item{begin_, end_, std::move(phrase), {{begin_, end_, kind, match, field}}};
+    const bool is_implied =
+        std::holds_alternative<Scale>(phrase) || (kind == Leaf::Kind::name && begin_ == 0 && tokens_[0].text == "who");
+    Item item{begin_, end_, std::move(phrase), {{begin_, end_, kind, match, field, nullptr, nullptr, is_implied}}};
     if (!std::ranges::contains(items_, item)) items_.push_back(std::move(item));
   }
 
   // The columns that the nouns name best, in each table.
   [[nodiscard]] std::vector<const Field*> best_named(const WordLists::Phrases& nouns,
-                                                     const std::function<bool(const Field&)>& suits) const {
+                                                     const std::function<bool(const Field&)>& suits,
+                                                     bool keeps_prices = false) const {
     std::vector<std::pair<const Field*, int>> fits;
     for (const Name& name : nouns.empty() ? std::span<const Name>() : names_) {
       const Field* field = field_of(name);
@@ -103,7 +106,8 @@ class Implier {
       const auto beats_it = [&](const auto& other) {
         return other.first->entity == one.first->entity && other.second > one.second;
       };
-      if (std::ranges::none_of(fits, beats_it)) best.push_back(one.first);
+      if (std::ranges::none_of(fits, beats_it) || (keeps_prices && one.first->name.ends_with("price")))
+        best.push_back(one.first);
     }
     return best;
   }
@@ -147,7 +151,7 @@ class Implier {
         if (is_verb) add_date_of_verb(base, name, is_plain_verb);
         if (evokes(base, name, is_verb)) evoked.push_back(id_of(name));
       }
-      if (is_verb && !is_plain_verb) add_amounts_of_verb(base);
+      if (is_verb && (!is_plain_verb || base == "earn")) add_amounts_of_verb(base);
     }
     if (is_plain_verb) {
       return add(Link{.kind = Link::Kind::verb, .hinted = evoked}, Leaf::Kind::function_word, nullptr, Match::exact);
@@ -183,7 +187,7 @@ class Implier {
   // "Weighs" names a weight, and "awarded" an amount awarded.
   void add_amounts_of_verb(const std::string& base) {
     auto fields = best_named(vocabulary("amount", base), [](const Field& one) { return one.is_measure(); });
-    for (const Name& name : names_) {
+    for (const Name& name : fields.empty() ? names_ : std::span<const Name>()) {
       const Field* field = field_of(name);
       const auto is_of_verb = [&](const std::string& word) {
         return comes_of_verb(word, base) && !word.ends_with("er") && !word.ends_with("or");
@@ -256,7 +260,7 @@ class Implier {
                                     !english()["date_word"].contains(singular(words_of(field.name).front())));
       };
       const bool needs_noun = tokens_[begin_].text == "first" || tokens_[begin_].text == "last";
-      for (const Field* field : best_named(vocabulary(rises ? "high" : "low", adjective), suits))
+      for (const Field* field : best_named(vocabulary(rises ? "high" : "low", adjective), suits, true))
         scales.push_back({field, rises, degree, needs_noun});
     }
     for (const Scale& scale : scales) {
@@ -270,7 +274,9 @@ class Implier {
                  : field.id == model_.entity(field.entity).event_time ? 2
                                                                       : 3;
         };
-        return other.field->entity == scale.field->entity && rank(*other.field) < rank(*scale.field);
+        // A thing is dear by its price, not by what it cost the seller.
+        const bool is_price = other.field->name.contains("price") && scale.field->name.contains("cost");
+        return other.field->entity == scale.field->entity && (rank(*other.field) < rank(*scale.field) || is_price);
       };
       if (std::ranges::none_of(scales, is_nearer)) add(scale, Leaf::Kind::verb, scale.field);
     }

@@ -32,11 +32,6 @@ Item value_item(const Field& field, const std::string& label, Leaf leaf, bool ne
   return {leaf.begin, leaf.end, Values{&field, {label}, needs_attribute}, {leaf}};
 }
 
-bool is_named(const Field& field, std::string_view list) {
-  return std::ranges::any_of(words_of(field.name),
-                             [&](const std::string& word) { return english()[list].contains(singular(word)); });
-}
-
 }  // namespace
 
 Labels::Labels(const Context& context) : context_(context) {
@@ -86,6 +81,7 @@ void Labels::annotate_other_name(const std::string& key, std::string_view typed,
           std::get<Values>(found.try_emplace(field, value_item(*field, *label, leaf, false)).first->second.phrase)
               .values;
       if (!std::ranges::contains(values, Value(*label))) values.emplace_back(*label);
+      std::get<Values>(found.at(field).phrase).plural = key != lowercase(typed) && column_words == "gender_word";
     }
   };
   const std::string spelt = lowercase(typed);
@@ -116,11 +112,12 @@ void Labels::annotate_value(Tokens words, std::string_view typed, Leaf leaf, std
   const std::size_t before = items.size();
   if (words.size() <= 4) annotate_other_name(key, typed, leaf, items);
   // Beside a value that is spelt just so, another name needs its column named: "the state of New York". But
-  // "women" are people before they are a department.
+  // "women" may as well be a gender as a department, and "Dutch" a country as a language.
   for (Item& other : entries.empty() ? std::span<Item>() : std::span(items).subspan(before)) {
-    const bool is_gender = is_named(*other.leaves[0].field, "gender_word");
-    std::get<Values>(other.phrase).needs_attribute = !is_gender;
-    other.leaves[0].match = is_gender ? Match::exact : Match::close;
+    const bool is_as_good =
+        is_named(*other.leaves[0].field, "gender_word") || is_named(*other.leaves[0].field, "homeland_word");
+    std::get<Values>(other.phrase).needs_attribute = !is_as_good;
+    other.leaves[0].match = is_as_good ? Match::exact : Match::close;
   }
   const auto is_direct = [&](const Item& other) {
     return std::ranges::contains(entries, other.leaves[0].field, &Entry::field);

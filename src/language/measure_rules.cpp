@@ -22,6 +22,7 @@ bool is_one(const Measure& measure) { return measure.terms.size() == 1; }
 
 Produced total_of(const Subject& subject, Term::Form form, const catalog::Model& model) {
   Produced each;
+  if (subject.is_by_value && (subject.may_be_quantity || !subject.plural)) return each;
   for (Term& term : amounts_or_count(subject, model)) {
     if (term.counted) term.form = form;
     each.emplace_back(one(term));
@@ -200,6 +201,7 @@ const Rule rules[] = {
      [](const Matched& m) -> Produced {
        const auto& subject = m.at<Subject>(1);
        const auto& attribute = m.at<Attribute>(2);
+       if (subject.is_by_value) return {};
        Term term = term_of(m.meaning<Function>(0), attribute);
        term.scope = subject.scope;
        const bool is_own = subject.key == nullptr && subject.entity->id == attribute.field->entity;
@@ -235,12 +237,14 @@ const Rule rules[] = {
     {"highest and lowest fare", "peak comma? and Measure", shared_head},
     {"highest fare", "peak Attribute",
      [](const Matched& m) -> Produced {
-       return one(term_of(m.meaning<Function>(0), m.at<Attribute>(1), Term::Form::peak));
+       return m.at<Attribute>(1).is_verb ? Produced()
+                                         : one(term_of(m.meaning<Function>(0), m.at<Attribute>(1), Term::Form::peak));
      }},
     {"heaviest weight", "Scale Attribute",
      [](const Matched& m) -> Produced {
        const auto& [field, rises, degree, needs_noun] = m.at<Scale>(0);
-       const bool fits = degree == Scale::Degree::superlative && field == m.at<Attribute>(1).field;
+       const bool fits =
+           degree == Scale::Degree::superlative && field == m.at<Attribute>(1).field && !m.at<Attribute>(1).is_verb;
        return fits ? one(term_of(rises ? Function::max : Function::min, m.at<Attribute>(1), Term::Form::peak))
                    : Produced();
      }},
@@ -259,11 +263,29 @@ const Rule rules[] = {
      }},
 
     {"how many trips", "how_many Subject",
-     [](const Matched& m) -> Produced { return one(count_of(m.at<Subject>(1))); }},
+     [](const Matched& m) -> Produced {
+       const auto& subject = m.at<Subject>(1);
+       return subject.is_by_value && (subject.may_be_quantity || !subject.plural) ? Produced() : one(count_of(subject));
+     }},
+    {"how many vans did we sell", "how_much Predicate sold",
+     [](const Matched& m) {
+       Produced each;
+       const auto& what = m.at<Predicate>(1);
+       for (const Field* quantity : std::holds_alternative<plan::InSet>(what.condition.node)
+                                        ? quantities_sold(m.context.model)
+                                        : std::vector<const Field*>()) {
+         Term term = term_of(Function::sum, {quantity});
+         term.scope = what;
+         each.emplace_back(one(term));
+       }
+       return each;
+     }},
     {"how many different drivers", "how_many distinct Subject",
      [](const Matched& m) -> Produced { return one(count_of(m.at<Subject>(2))); }},
     {"trip count", "Subject tally",
-     [](const Matched& m) -> Produced { return m.value(1).empty() ? one(count_of(m.at<Subject>(0))) : Produced(); }},
+     [](const Matched& m) -> Produced {
+       return m.value(1).empty() && !m.at<Subject>(0).is_by_value ? one(count_of(m.at<Subject>(0))) : Produced();
+     }},
     {"count", "tally", [](const Matched&) -> Produced { return one({}); }},
     {"trips", "Subject",
      [](const Matched& m) {

@@ -110,7 +110,7 @@ std::vector<Names::Sense> Names::senses_at(Tokens tokens, std::size_t begin) con
     if (end > begin + 1 || tokens[begin].kind != Token::Kind::word) continue;
     const auto alike = std::ranges::equal_range(words_, phrase[0], {}, [](const std::string& word) { return word[0]; });
     for (const std::string& word : alike) {
-      if (!is_operator && abbreviates(word, phrase)) take(word, Match::close);
+      if (!is_operator && !english()["unit_word"].contains(word) && abbreviates(word, phrase)) take(word, Match::close);
       if (share_a_verb(phrase, word)) take(word, Match::close, !is_participle(word));
     }
   }
@@ -158,8 +158,10 @@ class Names::Search {
         extend({next.name, so_far.words | next.words, next.end, std::max(so_far.match, next.match)},
                in_order && follows && at == so_far.end, needs_company && next.needs_company);
       }
-      const bool is_glue = tokens_[at].kind == Token::Kind::symbol ? tokens_[at].text == "-" || tokens_[at].text == "_"
-                                                                   : english()["glue_word"].contains(tokens_[at].text);
+      const bool is_glue = tokens_[at].kind == Token::Kind::symbol
+                               ? tokens_[at].text == "-" || tokens_[at].text == "_"
+                               : english()["glue_word"].contains(tokens_[at].text) &&
+                                     (tokens_[at].text != "and" || std::ranges::contains(name.words, "and"));
       if (!is_glue) break;
     }
   }

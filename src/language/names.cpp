@@ -7,6 +7,7 @@
 
 #include "catalog/routes.h"
 #include "language/english.h"
+#include "language/rule.h"
 #include "language/vocabulary.h"
 #include "language/word_forms.h"
 
@@ -176,6 +177,10 @@ void Names::add_subjects(const catalog::Entity& entity, std::size_t prefix) {
     if (!is_key && words.back() != "name" && (words.back() != "title" || !field->unique)) continue;
     words.pop_back();
     if (is_grammar(tokenise_phrase(words.back())) || is_in("name_part_word", words.back())) continue;
+    if (is_key && is_in("kin_noun", words.back()) && !entity.label_fields.empty() && field->id != entity.key) {
+      add(words, Attribute{field}, Match::partial);
+      continue;
+    }
     Subject& subject =
         implied.try_emplace({words.begin() + static_cast<std::ptrdiff_t>(prefix), words.end()}, &entity).first->second;
     (is_key ? subject.key : subject.label) = field;
@@ -205,6 +210,14 @@ void Names::add_subjects(const catalog::Entity& entity, std::size_t prefix) {
     }
   }
   add(own, rows, Match::exact);
+  const bool is_staff =
+      implied.contains({"employee"}) || (!own.empty() && (own.back() == "employee" || own.back() == "staff"));
+  if (is_staff)
+    add({"headcount"},
+        Measure{
+            {count_of(implied.contains({"employee"}) && !implied.at({"employee"}).key->unique ? implied.at({"employee"})
+                                                                                              : rows)}},
+        Match::partial);
   for (const std::string& synonym : entity.synonyms) add(words_of(synonym), rows, Match::exact);
 }
 

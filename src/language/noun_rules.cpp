@@ -3,8 +3,8 @@
 #include <utility>
 
 #include "catalog/routes.h"
-#include "language/english.h"
-#include "language/names.h"
+
+#include "language/request.h"
 #include "language/rule.h"
 #include "plan/walk.h"
 
@@ -68,6 +68,7 @@ Produced scoped(const Matched& m) {
   Subject subject = m.at<Subject>(2);
   if (before.form != Predicate::Form::bare && (before.form != Predicate::Form::negated || !before.opens_bare))
     return {};
+  if (subject.is_by_value && !subject.plural) return {};
   if (before.verb_date != nullptr && (before.verb_date->entity != subject.entity->id || before.verb_date->nulls == 0))
     return {};
   // "2024 drivers" goes by the drivers' own date, whatever is measured.
@@ -179,15 +180,13 @@ const Rule rules[] = {
     {"pilots", "Values",
      [](const Matched& m) -> Produced {
        const auto& values = m.at<Values>(0);
-       // Where there are quantities, "how many vans" may ask for those.
-       const auto is_quantity = [](const Field& field) {
-         return field.is_measure() && english()["quantity_noun"].contains(singular(words_of(field.name).back()));
-       };
-       if (!values.plural || values.needs_attribute || std::ranges::any_of(m.context.model.fields, is_quantity))
+       if (values.needs_attribute || values.values.size() > 1 ||
+           rows_of({.attribute = Attribute{values.field}}, m.context.model) != nullptr)
          return {};
        return Subject{.entity = &m.context.model.entity(values.field->entity),
-                      .plural = true,
+                      .plural = values.plural,
                       .scope = {{plan::InSet{{values.field->id}, values.values}}, Predicate::Form::bare},
+                      .may_be_quantity = !quantities_sold(m.context.model).empty(),
                       .is_countable = true,
                       .is_by_value = true};
      }},
@@ -204,7 +203,10 @@ const Rule rules[] = {
      }},
     {"drivers", "Subject",
      [](const Matched& m) -> Produced {
-       return Noun{{.subject = m.at<Subject>(0), .plural = m.at<Subject>(0).plural}};
+       const auto& subject = m.at<Subject>(0);
+       return subject.is_by_value && (!subject.plural || subject.may_be_quantity)
+                  ? Produced()
+                  : Noun{{.subject = subject, .plural = subject.plural}};
      }},
     {"month", "Group",
      [](const Matched& m) -> Produced {

@@ -31,20 +31,27 @@ bool is_follow_up(const Parse& parse, const std::vector<Cover>& covers, const ca
                             opens_with(parse, "only");
   if (asks_whether(parse)) return false;
   if (covers.empty()) return opens_as_one || opens_with(parse, "by");
-  return std::ranges::any_of(covers, [&](const Cover& cover) {
+  bool goes_on = false;
+  for (const Cover& cover : covers) {
     const auto request = assemble(cover, model, false);
-    if (!request) return false;
+    if (!request) continue;
+    if (request->refers_back) return true;
     const auto is_whole = [](const Output& output) {
       return output.joints.has(Joint::which) ||
              (std::holds_alternative<Measure::Term>(output.what) && output.joints.has(Joint::there));
     };
     const bool is_marked = opens_as_one || cover.back().joints.has(Joint::instead, Joint::also);
-    const bool compares_its_own =
-        request->comparison && !opens_as_one && (request->comparison->subject || !request->steps.empty());
-    return request->outputs.empty() ? (!request->ranking || !request->ranking->ranked) && !compares_its_own
-                                    : is_marked && !cover.back().joints.has(Joint::there) &&
-                                          std::ranges::none_of(request->outputs, is_whole);
-  });
+    const bool opens_with_verb =
+        cover.front().item->leaves[0].kind == Leaf::Kind::verb && cover.front().item->begin == 0;
+    const bool compares_its_own = request->comparison && (request->comparison->subject || !request->steps.empty());
+    const bool asks_something = !request->outputs.empty() || (request->ranking && request->ranking->ranked) ||
+                                request->window || compares_its_own || opens_with_verb;
+    if (asks_something &&
+        (!is_marked || cover.back().joints.has(Joint::there) || std::ranges::any_of(request->outputs, is_whole)))
+      return false;
+    goes_on = true;
+  }
+  return goes_on;
 }
 
 }  // namespace

@@ -209,6 +209,10 @@ class Scanner {
     if (reader.take({"calendar", "cy"}) || reader.next() == "year") reader.skip({"year"});
     const auto year = reader.year();
     if (!year) return;
+    if (Reader decade = reader; *year % 10 == 0 && *year % 100 != 0 && decade.take({"s", "'s"}) &&
+                                tokens_[begin_].kind == Token::Kind::number && begin_ > 0 &&
+                                tokens_[begin_ - 1].text == "the")
+      return add(decade, months_from(1, 120)(*year));
     add(reader, months_from(1, 12)(*year));
     if (const WithinYear part = read_part_of_year(reader.skip({",", "-"}).skip({"the"}))) add(reader, part(*year));
   }

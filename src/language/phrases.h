@@ -111,10 +111,11 @@ struct Subject {
   bool plural = false;
   bool is_generic = false;  // "rows"
   Predicate scope;
-  std::string via;            // the join that gives it this name: "buyer", for a buyer id
-  bool is_role = false;       // so only the rows that the join points at
-  bool is_countable = false;  // its name cannot mean the money in it
-  bool is_by_value = false;   // "pilots", the staff whose role is Pilot
+  std::string via;               // the join that gives it this name: "buyer", for a buyer id
+  bool is_role = false;          // so only the rows that the join points at
+  bool may_be_quantity = false;  // "vans", where each row has a quantity of them
+  bool is_countable = false;     // its name cannot mean the money in it
+  bool is_by_value = false;      // "pilots", the staff whose role is Pilot
   bool operator==(const Subject&) const = default;
 };
 
@@ -189,6 +190,7 @@ struct Grouping {
   bool per = false;  // "per order" and "monthly" after "average" ask for an average of totals
   bool unsure = false;
   bool across = false;
+  bool every = false;
   bool each = false;
   bool may_be_agent = false;  // "by drivers"
   bool operator==(const Grouping&) const = default;
@@ -201,6 +203,7 @@ struct Ranking {
   std::optional<plan::Direction> direction;
   std::optional<std::int64_t> count;
   bool needs_link = false;
+  bool is_merit = false;  // "best", which may be the lowest
   bool operator==(const Ranking&) const = default;
 };
 
@@ -242,6 +245,13 @@ struct Window {
   bool operator==(const Window&) const = default;
 };
 
+// "Average instead", "and the lowest?": only a follow-up can say so little.
+struct Tweak {
+  std::optional<plan::Function> function;
+  std::optional<plan::Direction> direction;
+  bool operator==(const Tweak&) const = default;
+};
+
 struct Ordering {
   std::optional<Measure::Term> measure;
   std::optional<Key> group;
@@ -250,13 +260,14 @@ struct Ordering {
   bool operator==(const Ordering&) const = default;
 };
 
-using Phrase = std::variant<Word, Attribute, Scale, Values, Number, Bounds, Period, Text, Subject, Group, Predicate,
-                            Measure, Noun, Link, Grouping, Ranking, Having, Benchmark, Comparison, Window, Ordering>;
+using Phrase =
+    std::variant<Word, Attribute, Scale, Values, Number, Bounds, Period, Text, Subject, Group, Predicate, Measure, Noun,
+                 Link, Grouping, Ranking, Having, Benchmark, Comparison, Window, Tweak, Ordering>;
 
 constexpr auto phrase_names = std::to_array<std::string_view>(
-    {"Word",     "Attribute", "Scale",  "Values",    "Number",     "Bounds", "Period",
-     "Text",     "Subject",   "Group",  "Predicate", "Measure",    "Noun",   "Link",
-     "Grouping", "Ranking",   "Having", "Benchmark", "Comparison", "Window", "Ordering"});
+    {"Word",    "Attribute", "Scale",      "Values",  "Number", "Bounds",  "Period",   "Text",
+     "Subject", "Group",     "Predicate",  "Measure", "Noun",   "Link",    "Grouping", "Ranking",
+     "Having",  "Benchmark", "Comparison", "Window",  "Tweak",  "Ordering"});
 static_assert(phrase_names.size() == std::variant_size_v<Phrase>);
 
 // A stretch of tokens that was read as one thing, and how surely.
@@ -271,6 +282,7 @@ struct Leaf {
   const catalog::Field* field = nullptr;
   const catalog::Metric* metric = nullptr;
   const catalog::Entity* entity = nullptr;
+  bool is_implied = false;  // by "who", or by an adjective
   bool operator==(const Leaf&) const = default;
 };
 

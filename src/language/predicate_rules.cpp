@@ -386,7 +386,10 @@ const Rule rules[] = {
     {"excluding red in Oslo", "Predicate Predicate",
      [](const Matched& m) { return narrowed_exception(m.at<Predicate>(0), m.at<Predicate>(1)); }},
     {"excluding trips of red vans", "Predicate preposition Subject",
-     [](const Matched& m) { return narrowed_exception(m.at<Predicate>(0), m.at<Subject>(2).scope); }},
+     [](const Matched& m) {
+       return m.at<Subject>(2).is_by_value ? Produced()
+                                           : narrowed_exception(m.at<Predicate>(0), m.at<Subject>(2).scope);
+     }},
     {"excluding Oslo and red", "not Predicate and Predicate", neither},
     {"not Oslo or red", "not Predicate or Predicate", neither},
     {"excluding red vans", "not Subject",
@@ -394,7 +397,8 @@ const Rule rules[] = {
        Predicate exception = negation(m.at<Subject>(1).scope);
        exception.is_exception = true;
        exception.opens_bare = false;
-       return m.value(0) == "except" && !is_plain(m.at<Subject>(1)) ? exception : Produced();
+       return m.value(0) == "except" && !is_plain(m.at<Subject>(1)) && !m.at<Subject>(1).is_by_value ? exception
+                                                                                                     : Produced();
      }},
     {"red and in Oslo", "Predicate and Predicate",
      [](const Matched& m) -> Produced {

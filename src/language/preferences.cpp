@@ -34,6 +34,11 @@ bool has_longer_match(const Reading& a, const Reading& b) {
     bool has_exact_name = false;
     bool has_operator = false;
     bool has_part = false;
+    // One person's full name may be another's first and last.
+    const auto is_part_of_name = [&](const Leaf& part) {
+      return is_inside(part, longer) && part.kind == Kind::value && part.field->personal == catalog::Personal::name;
+    };
+    if (std::ranges::count_if(b.leaves, is_part_of_name) > 1) return false;
     const catalog::Entity* table = nullptr;
     for (const Leaf& other : b.leaves) {
       if (other.end <= longer.begin || other.begin >= longer.end) continue;

@@ -40,6 +40,8 @@ Result<plan::Plan> checked(Draft& draft) {
 
 // The validator knows where currencies would be mixed; that is settled here and tried again.
 Result<plan::Plan> bind_request(Draft& draft, const Occasion& occasion) {
+  if (occasion.previous == nullptr && (draft.request.refers_back || draft.request.tweak))
+    return fail(ErrorCode::unknown_id, "That goes on from another question, and Crossfoot has none that it fits.");
   TRY(occasion.previous != nullptr ? bind_follow_up(draft, *occasion.previous) : bind_call(draft));
   for (plan::Call& call : draft.attempt.earlier) settle_routes(draft, call);
   settle_routes(draft, draft.call);
@@ -84,11 +86,46 @@ void measure_distances(Reading& reading, const Request& request, const Draft& dr
   }
 }
 
+// A pilot is not old by the year of the ship. Only a thing with no name of its own is what its parent is.
+bool borrows_adjective(const Reading& reading, const Request& request, const catalog::Model& model) {
+  for (std::size_t at = 0; at + 1 < reading.cover->size(); ++at) {
+    const Item& item = *(*reading.cover)[at].item;
+    const catalog::Entity* noun = request.anchors[at];
+    // "The best rated" and "the highest fare" name their column.
+    if (noun == nullptr || std::ranges::any_of(item.leaves, [&](const Leaf& leaf) {
+          return !leaf.is_implied && leaf.field != nullptr && leaf.kind != Leaf::Kind::value &&
+                 std::ranges::count(item.leaves, leaf.field, &Leaf::field) > 1;
+        }))
+      continue;
+    for (const Leaf& leaf : item.leaves) {
+      if (!leaf.is_implied || leaf.kind != Leaf::Kind::verb || leaf.field->entity == noun->id) continue;
+      const auto ways = catalog::routes(model, noun->id, leaf.field->entity);
+      if (ways.empty() || ways.front().size() > 1 || !noun->label_fields.empty()) return true;
+    }
+  }
+  return false;
+}
+
+bool drops_average(const Request& request, const std::vector<plan::Call>& calls, const catalog::Model& model) {
+  const auto is_average = [&](const plan::Measure& measure) {
+    const auto* aggregate = std::get_if<plan::Aggregate>(&measure.node);
+    const auto* nested = std::get_if<plan::Nested>(&measure.node);
+    return aggregate != nullptr ? aggregate->function == plan::Function::mean
+           : nested != nullptr  ? nested->function == plan::Function::mean
+                                : plan::is_measure<plan::Metric>(measure) && !plan::adds_up(measure, model, true);
+  };
+  return request.said.has(Joint::on_average) &&
+         std::ranges::none_of(calls | std::views::transform(&plan::Call::measures) | std::views::join,
+                              [&](const plan::Measure& measure) { return plan::has_node(measure, is_average); });
+}
+
 bool overrides_metric(const Draft& draft) {
   std::set<std::string> tested;
+  std::set<std::string> left_out;  // "returned", which a date of returning tests too
   const auto note = [&](this const auto& self, const std::string& id) -> void {
     const catalog::Field& field = draft.model().field(id);
     if (field.role == catalog::Role::dimension || field.role == catalog::Role::flag) tested.insert(field.name);
+    for (const std::string& label : field.void_labels) left_out.insert(lowercase(label));
     for (const std::string& read : field.expression ? catalog::fields_read(*field.expression) : Strings()) self(read);
   };
   for (const plan::Term& term : draft.terms()) {
@@ -97,7 +134,9 @@ bool overrides_metric(const Draft& draft) {
       std::ranges::for_each(fold->filters, note);
   }
   const auto is_tested = [&](const plan::FieldRef* ref) {
-    return ref != nullptr && ref->id != plan::event_time_id && tested.contains(draft.model().field(ref->id).name);
+    return ref != nullptr && ref->id != plan::event_time_id &&
+           (tested.contains(draft.model().field(ref->id).name) ||
+            left_out.contains(name_words(draft.model().field(ref->id).name).front()));
   };
   bool found = std::ranges::any_of(draft.call.breakdowns,
                                    [&](const plan::Breakdown& breakdown) { return is_tested(&breakdown.field); });
@@ -163,7 +202,9 @@ class Weigher {
     reading.functions = attempt.functions;
     if (reading.plan) {
       const auto used = ids_used(*reading.plan, context_.model);
-      if (!accounts_for_words(cover, attempt, used)) return;
+      if (!accounts_for_words(cover, attempt, used) || borrows_adjective(reading, request, context_.model) ||
+          drops_average(request, reading.plan->calls, context_.model))
+        return;
       reading.tables.insert_range(used | std::views::filter([](const std::string& id) { return !id.contains('.'); }));
     }
     const bool has_metric =

@@ -13,6 +13,12 @@ namespace {
 using plan::Condition;
 
 bool are_exclusive(const Condition& a, const Condition& b) {
+  // "Red vans or blue ships" is not red and (vans or blue) and ships.
+  if (const auto* any = std::get_if<plan::AnyOf>(&a.node))
+    return std::ranges::any_of(any->parts, [&](const Condition& part) {
+      return std::holds_alternative<plan::InSet>(part.node) && are_exclusive(part, b);
+    });
+  if (std::holds_alternative<plan::AnyOf>(b.node)) return are_exclusive(b, a);
   if (a.node.index() != b.node.index() || plan::tested_field(a) == nullptr ||
       *plan::tested_field(a) != *plan::tested_field(b) || a == b)
     return false;

@@ -20,6 +20,7 @@ struct Step {
   Joints joints;
   bool says_where = false;  // so it is about rows, not about totals
   bool is_relative = false;
+  bool is_modifier = false;     // "red" in "red vans"
   bool is_spent = false;        // its link leads to a ranking or a threshold, and relates nothing else
   bool follows_judged = false;  // so it is part of what they are judged by
   std::optional<Benchmark> benchmark;
@@ -51,7 +52,9 @@ struct Request {
   std::vector<Ordering> order;
   std::optional<Comparison> comparison;
   std::optional<Window> window;
-  Joints said;  // anywhere
+  std::optional<Tweak> tweak;
+  bool refers_back = false;  // "its margin", with nothing before it
+  Joints said;               // anywhere
   bool asks_whether = false;
   bool ranks_all = false;  // "which depots have the most trips"
   bool is_fragment = false;

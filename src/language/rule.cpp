@@ -123,6 +123,21 @@ std::optional<Predicate> flag_is(const Attribute& attribute, bool wanted, Predic
   return Predicate{{plan::InSet{attribute.ref(), {value}}}, form};
 }
 
+bool is_named(const catalog::Field& field, std::string_view list) {
+  return std::ranges::any_of(name_words(field.name),
+                             [&](const std::string& word) { return english()[list].contains(singular(word)); });
+}
+
+std::vector<const catalog::Field*> quantities_sold(const catalog::Model& model) {
+  std::vector<const catalog::Field*> fields;
+  for (const catalog::Field& field : model.fields) {
+    if (field.role == catalog::Role::additive && field.unit == catalog::Unit::none && !field.hidden &&
+        is_named(field, "quantity_noun") && !is_named(field, "amount_noun"))
+      fields.push_back(&field);
+  }
+  return fields;
+}
+
 bool has_steps(const catalog::Field& field) {
   constexpr std::int64_t most_steps = 120;
   return field.type == catalog::Type::integer && field.distinct <= most_steps &&

@@ -96,6 +96,10 @@ Predicate at_event_time(const Period& period, Predicate::Form form);
 Predicate in_period(const plan::FieldRef& ref, const Period& period, Predicate::Form form);
 // The entities that a condition tests fields of. The event time counts as nobody's.
 Strings tested_entities(const plan::Condition& condition, const catalog::Model& model);
+// The columns that say how many of something a row is for.
+std::vector<const catalog::Field*> quantities_sold(const catalog::Model& model);
+// Whether a word of the field's name is in that list of english.words.
+bool is_named(const catalog::Field& field, std::string_view list);
 // Whole numbers that are few enough to be groups, such as grades.
 bool has_steps(const catalog::Field& field);
 // A number, a year or a date: something with a highest value.

@@ -4,8 +4,7 @@
 #include <utility>
 
 #include "catalog/routes.h"
-#include "language/english.h"
-#include "language/names.h"
+
 #include "language/relations.h"
 #include "plan/columns.h"
 #include "plan/walk.h"
@@ -16,11 +15,6 @@ namespace {
 using catalog::Field;
 using plan::Condition;
 using plan::Function;
-
-bool has_word_of(const Field& field, std::string_view list) {
-  return std::ranges::any_of(words_of(field.name),
-                             [&](const std::string& word) { return english()[list].contains(word); });
-}
 
 // "From Oslo" and "arriving at Oslo" each pick one end of a trip.
 Result<> pick_end(Draft& draft, Step& step) {
@@ -37,8 +31,7 @@ Result<> pick_end(Draft& draft, Step& step) {
       const auto is_twin = [&](const catalog::Join& other) {
         return &other != &join && other.to == join.to && model.field(other.from).entity == from.entity;
       };
-      const bool is_meant = std::ranges::contains(evoked, join.from) ||
-                            (!wanted.empty() && has_word_of(from, wanted)) ||
+      const bool is_meant = std::ranges::contains(evoked, join.from) || (!wanted.empty() && is_named(from, wanted)) ||
                             (step.subject && step.subject->is_role && step.subject->via == join.from);
       if (is_meant && std::ranges::any_of(model.joins, is_twin) &&
           catalog::reaches(model, model.field(join.to).entity, entity))
@@ -51,8 +44,8 @@ Result<> pick_end(Draft& draft, Step& step) {
   step.predicate.condition = plan::with_fields(step.predicate.condition, [&](plan::FieldRef& ref) {
     const Field* field = model.find_field(ref.id);
     if (field == nullptr || !ref.via.empty()) return;
-    is_wrong_end |= !wanted.empty() && field->type == catalog::Type::text && has_word_of(*field, opposite) &&
-                    !has_word_of(*field, wanted);
+    is_wrong_end |= !wanted.empty() && field->type == catalog::Type::text && is_named(*field, opposite) &&
+                    !is_named(*field, wanted);
     if (const Strings picked = joins_to(field->entity); picked.size() == 1) ref.via = picked.front();
   });
   return is_wrong_end ? misreading() : Result<>();
@@ -98,7 +91,14 @@ Result<> test_attribute(Draft& draft, Step& step) {
 
 Result<> set_benchmark(Draft& draft, Step& step) {
   const catalog::Model& model = draft.model();
-  const auto& [attribute, comparator, function, of] = *step.benchmark;
+  auto [attribute, comparator, function, of] = *step.benchmark;
+  // "Built after the Aurora sank".
+  for (const Step& mark : step.marks) {
+    if (mark.predicate.verb_date != nullptr && !function) of = mark.predicate.verb_date;
+    if (mark.link && plan::is_always(mark.predicate.condition) && !mark.subject &&
+        (mark.link->needs_object || !mark.link->evoked.empty()))
+      return misreading();
+  }
   const catalog::Entity* rows = step.owner ? rows_of(*step.owner, model) : nullptr;
   const bool is_of_totals = step.owner && attribute.field->role == catalog::Role::additive &&
                             (rows == nullptr || !catalog::reaches(model, rows->id, attribute.field->entity));

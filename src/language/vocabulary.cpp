@@ -1,11 +1,9 @@
 #include "language/vocabulary.h"
 
 #include <algorithm>
-#include <functional>
+
 #include <ranges>
 #include <unordered_map>
-
-#include "core/text.h"
 
 namespace crossfoot::language {
 namespace {
@@ -58,19 +56,17 @@ std::vector<std::string_view> fellows(std::string_view kind, std::string_view ph
 }
 
 bool is_headword(std::string_view stem) {
-  // Hunspell's format: a stem on each line, then a slash and the flags of its affixes. It promises no order.
-  static const std::string_view dictionary =
-#include "en_US.dic.inc"
+  static const std::string_view sorted_lines =
+#include "headwords.inc"
       ;
-  const auto has = [](const std::string& word) {
-    const std::string line = "\n" + word;
-    const std::boyer_moore_horspool_searcher searcher(line.begin(), line.end());
-    for (const auto* at = dictionary.begin(); (at = searcher(at, dictionary.end()).second) != dictionary.end();) {
-      if (*at == '/' || *at == '\n') return true;
-    }
-    return false;
-  };
-  return has(std::string(stem)) || has(capitalised(std::string(stem)));
+  for (std::string_view lines = sorted_lines; !lines.empty();) {
+    const std::size_t begin = lines.substr(0, lines.size() / 2).rfind('\n') + 1;
+    const std::size_t end = lines.find('\n', begin);
+    const std::string_view word = lines.substr(begin, end - begin);
+    if (word == stem) return true;
+    lines = word < stem ? lines.substr(end + 1) : lines.substr(0, begin);
+  }
+  return false;
 }
 
 }  // namespace crossfoot::language

@@ -15,7 +15,7 @@ std::vector<std::string_view> lists_with(std::string_view kind, std::string_view
 // The other members of those lists.
 std::vector<std::string_view> fellows(std::string_view kind, std::string_view phrase);
 
-// Whether the dictionary has this very stem, in lower case or as a proper name.
+// Whether the dictionary has this very stem, given in lower case. It has proper names too.
 bool is_headword(std::string_view stem);
 
 }  // namespace crossfoot::language

@@ -170,9 +170,12 @@ class MeasureColumns {
       per.push_back(is_key ? model_.entity(field->entity).name
                            : breakdown_column(breakdown, {.measures = {*nested.of}}, model_).name);
     }
+    // Those with no rows would lower an average or a minimum, and are not in it.
+    const bool leaves_out_zeros =
+        nested.function != Function::sum && nested.function != Function::max && adds_up(*nested.of, model_, true);
     const std::string name =
-        fmt("{} {} per {}", nested.function == Function::sum ? "sum of" : function_words({nested.function}),
-            column.name, listed(per));
+        fmt("{} {} per {}{}", nested.function == Function::sum ? "sum of" : function_words({nested.function}),
+            column.name, listed(per), leaves_out_zeros ? " that has any" : "");
     if (nested.function == Function::count || nested.function == Function::variance) return figures_named(name);
     column.name = name;
     return column;

@@ -68,6 +68,7 @@ std::string flat(const Table& rows) {
 }
 
 std::string outcome(const workflow::Turn& turn) {
+  if (turn.status() == workflow::Status::told) return turn.text();
   if (const auto* answered = std::get_if<workflow::Answered>(&turn.outcome)) return flat(answered->answer->rows);
   return turn.status() == workflow::Status::degraded ? turn.text() : std::string(name_of(turn.state()));
 }

@@ -1,0 +1,111 @@
+// Names, values, verbs and adjectives, on small tables of their own.
+#include "support/fixtures.h"
+
+namespace crossfoot::test {
+namespace {
+
+const workflow::Session& harbour() {
+  static const Sandbox sandbox(Files{{"Pilot.csv",
+                                      "PilotID,PltName,Country,Sex,BirthDate,HeightCm,AnnualSalary\n1,Kite,Denmark,F,"
+                                      "1970-02-01,170,50\n2,Wren,Norway,M,1990-05-01,190,70\n"
+                                      "3,Tern,Denmark,M,1980-01-01,180,90\n"},
+                                     {"port.csv", "port_id,name,state\n1,Galveston,TX\n2,Tampa,FL\n3,Mobile,AL\n"},
+                                     {"voyage.csv",
+                                      "voyage_id,PilotID,origin_port_id,destination_port_id,departure_date,arrival_"
+                                      "date,cargo_wt_kg,num_of_crew,is_insured\n"
+                                      "1,1,1,2,2025-01-30,2025-02-02,10,3,yes\n2,1,2,1,2025-02-10,2025-02-12,200,4,"
+                                      "no\n3,2,1,2,2025-03-01,,3000,5,no\n"},
+                                     {"crossfoot.yaml", R"(version: 1
+entities:
+  pilot: {key: pilot_id, label: plt_name, fields: {plt_name: {personal: "no"}, birth_date: {personal: "no"}}}
+  voyage:
+    time: departure_date
+    joins: {pilot_id: pilot.pilot_id, origin_port_id: port.port_id, destination_port_id: port.port_id}
+)"}});
+  static const workflow::Session session = sandbox.open();
+  return session;
+}
+
+void expect_answers(const Files& cases) {
+  for (const auto& [question, expected] : cases) EXPECT_EQ(answer(harbour(), question), expected) << question;
+}
+
+TEST(Names, AreFoundInAnyStyleOrderOrLength) {
+  expect_answers({{"total cargo weight", "3210"},
+                  {"total weight of cargo", "3210"},
+                  {"total crew", "12"},
+                  {"total crew count", "12"},
+                  {"average height", "180"},
+                  {"average salary", "70"},
+                  {"earliest date of birth", "1970-02-01"},
+                  {"how many different nations", "2"}});
+}
+
+TEST(Names, AreCorrectedOnlyWhereTheyAreNoWord) {
+  const workflow::Turn turn = ask(harbour(), "average hieght");
+  EXPECT_EQ(outcome(turn), "180");
+  EXPECT_HAS(join(turn.planned()->assumptions, "; "), "\"hieght\" is read as \"height\"");
+  expect_answers({{"average eight", "UNRESOLVED"},
+                  {"average heights of Swedish pilots", "UNRESOLVED"},
+                  {"total crow", "AMBIGUOUS"}});
+}
+
+TEST(Values, GoByTheirOtherNames) {
+  expect_answers({{"how many Danish pilots", "2"},
+                  {"how many pilots are women", "1"},
+                  {"how many ports in Texas", "1"},
+                  {"how many uninsured voyages", "2"}});
+}
+
+TEST(Values, OfAColumnTooLargeToIndexAreLookedUpUnlessItIsPersonal) {
+  std::string csv = "title,driver name,fare\n";
+  for (int row = 0; row < 6000; ++row) csv += fmt("Run {0}x,Ann Lee{0},1\n", row);
+  const Sandbox sandbox(Files{{"trips.csv", csv + "Quiet Zephyr,Quentin Zorbas,42\n"}});
+  EXPECT_EQ(answer(sandbox.open(), "total fare for Quiet Zephyr"), "42");
+  EXPECT_EQ(answer(sandbox.open(), "total fare for Quentin Zorbas"), "UNRESOLVED");
+  workflow::SessionOptions options = sandbox.options();
+  options.policy.show_personal = true;
+  EXPECT_EQ(answer(must(workflow::Session::open(options)), "total fare for Quentin Zorbas"), "42");
+}
+
+TEST(Adjectives, ImplyAColumnAndADirection) {
+  expect_answers({{"the tallest pilot", "Wren 190"},
+                  {"the oldest pilot", "Kite 1970-02-01"},
+                  {"the youngest pilot", "Wren 1990-05-01"},
+                  {"the highest paid pilot", "Tern 90"},
+                  {"how many pilots are taller than 175", "2"},
+                  {"how many pilots are older than Tern", "1"},
+                  {"the fastest pilot", "UNRESOLVED"}});
+}
+
+TEST(Verbs, NameADateOrAJoin) {
+  expect_answers({{"how many voyages arrived in February 2025", "2"},
+                  {"how many voyages departed in February 2025", "1"},
+                  {"how many voyages have not arrived", "1"},
+                  {"how many voyages from Galveston", "2"},
+                  {"how many voyages to Galveston", "1"},
+                  {"how many voyages from Tampa to Galveston", "1"},
+                  {"how many voyages for Galveston", "AMBIGUOUS"},
+                  {"which pilots commanded more than one voyage", "Kite 2"},
+                  {"pilots who earn more than 60", "Tern; Wren"}});
+}
+
+TEST(Verbs, ThatMaySetAConditionAreNeverPassedOver) {
+  for (const char* question : {"how many pilots abandoned voyages", "how many voyages were cancelled",
+                               "how many pilots have retired", "total cargo weight delivered"})
+    EXPECT_EQ(ask(harbour(), question).planned(), nullptr) << question;
+}
+
+TEST(ThingsInOneTable, AreRelatedThroughTheirRows) {
+  const std::string lines =
+      "order id,customer id,item,amount\n1,A,Tea,1\n1,A,Jam,2\n2,B,Tea,40\n3,B,Rye,80\n4,C,Jam,500\n";
+  EXPECT_EQ(answer(lines, "how many customers have both Tea and Jam"), "1");
+  EXPECT_EQ(answer(lines, "how many customers have Tea but not Jam"), "1");
+  EXPECT_EQ(answer(lines, "how many customers have no Tea"), "1");
+  EXPECT_EQ(answer(lines, "total amount of customers who have Rye"), "120");
+  EXPECT_EQ(answer(lines, "how many customers have more than one order"), "1");
+  EXPECT_EQ(answer(lines, "average amount per order"), "155.75");
+}
+
+}  // namespace
+}  // namespace crossfoot::test
