@@ -79,15 +79,19 @@ class Assembler {
     } else {
       leads_to_output_ = false;
     }
+    const bool follows_verb = link_ && link_->link->kind == Link::Kind::verb;
+    if (opens_ || is_joined_) close_link(), in_marks_ = false;
     if (opens_) in_relative_ = false, since_does_.reset();
-    if (opens_ || is_joined_) in_marks_ = false;
     if (joints_.has(end)) says_where_ = false;
     in_relative_ |= is_relative_;
     says_where_ |= joints_.has(where) && !asks_which;
-    if (joints_.has(does) && !is_relative_ && !is_first && as<Link>(&clause) == nullptr)
+    const bool is_inverted = joints_.has(be) && last_output_ == previous_ && request_.said.has(which) &&
+                             as<Predicate>(&clause) != nullptr && as<Link>(&clause + 1) != nullptr &&
+                             !clause_[1].joints.has(conjunction, relative) &&
+                             clause_[1].item->leaves[0].kind == Leaf::Kind::verb;
+    if ((joints_.has(does) || is_inverted) && !is_relative_ && !(is_first && request_.asks_whether) &&
+        as<Link>(&clause) == nullptr)
       since_does_ = request_.steps.size();
-    const bool follows_verb = link_ && link_->link->kind == Link::Kind::verb;
-    if (opens_ || is_joined_) close_link();
     request_.anchors.push_back(noun_ ? entity_of(*noun_, model_) : nullptr);
     const bool follows_only_figures = std::all_of(clause_ - (request_.anchors.size() - 1), clause_,
                                                   [](const Clause& one) { return as<Measure>(&one) != nullptr; });
@@ -172,7 +176,8 @@ class Assembler {
 
   // "The names and ages of the pilots" are the pilots' own.
   void anchor_outputs_at(const Key& key) {
-    for (std::size_t at = run_begin_; at + 1 < request_.anchors.size() && last_output_ == previous_; ++at)
+    for (std::size_t at = run_begin_;
+         at + 1 < request_.anchors.size() && last_output_ == previous_ && as<Ranking>(previous_) == nullptr; ++at)
       request_.anchors[at] = entity_of(key, model_);
   }
 
@@ -214,6 +219,11 @@ class Assembler {
       request_.anchors.back() = key->subject->entity;
       return true;
     }
+    // "Port name" is not the port and something else's name.
+    const auto* next = std::get_if<Key>(&second.what);
+    if (key != nullptr && next != nullptr && next->attribute && next->attribute->field->name.ends_with("name") &&
+        clause_->item->end == clause_->item->begin + 1)
+      return false;
     request_.is_fragment = true;
     return !is_figure(first) || !is_figure(second);
   }
@@ -242,7 +252,12 @@ class Assembler {
     const bool is_second_set = key.subject && main_ && main_->subject &&
                                main_->subject->entity == key.subject->entity &&
                                main_->subject->key == key.subject->key && main_->subject->via == key.subject->via;
-    if (is_second_set && joints_.has(conjunction) && !link_) return false;
+    const bool is_after_and = joints_.has(conjunction) || (as<Predicate>(previous_) != nullptr &&
+                                                           previous_->joints.has(conjunction) && !is_oblique_);
+    if ((is_second_set || (key.subject && request_.outputs.empty() && !opens_ && as<Predicate>(previous_) != nullptr &&
+                           joints_.has(conjunction))) &&
+        is_after_and && !link_)
+      return false;
     // "Cars sold" are not cars and whether they are sold.
     if (key.attribute && key.attribute->field->role == catalog::Role::flag && previous_ != nullptr &&
         last_output_ == previous_ && !is_joined_ && !opens_ && !joints_.has(versus))
@@ -286,6 +301,8 @@ class Assembler {
       if (!link_->owner && is_quantity(key)) return false;
       add_step({.attribute = key.attribute});
     } else {
+      // "Pilots who sailed on all weekdays".
+      if (joints_.has(all) && last_owner_) return false;
       close_link();
       request_.asides.push_back(key);
       // Only "of all depots" or "for the depots" could ask for a figure for each.
@@ -304,7 +321,7 @@ class Assembler {
     if (std::ranges::any_of(request_.outputs, is_figure))
       return request_.asides.push_back({.attribute = attribute}), true;
     opens_ = true;
-    return request_.said.has(opener) && add_output(noun.key);
+    return (request_.said.has(opener) || request_.asks_whether) && add_output(noun.key);
   }
 
   bool read(const Measure& measure) {
@@ -356,6 +373,21 @@ class Assembler {
       return false;
     if ((predicate.needs_link && !link_) || (is_period && joints_.has(to, agent)) || (joints_.has(all) && link_) ||
         joints_.has(each, versus))
+      return false;
+    if (joints_.has(conjunction) && !link_ && !in_relative_ && main_ && main_->subject &&
+        clause_->item->leaves[0].entity == main_->subject->entity)
+      return false;
+    // A first name and a last name are one phrase, or are not one person's.
+    const auto names_person = [](const Leaf& leaf) {
+      return leaf.kind == Leaf::Kind::value && leaf.field->personal == catalog::Personal::name;
+    };
+    if (before != nullptr && previous_->item->end == clause_->item->begin &&
+        names_person(previous_->item->leaves.back()) && names_person(clause_->item->leaves.front()))
+      return false;
+    // "What is the name of Ann's ..." asks for a name.
+    const auto& leaves = clause_->item->leaves;
+    if (previous_ == nullptr && joints_.has(which, opener, list) && !joints_.has(preposition, where) &&
+        leaves.size() == 3 && leaves[0].kind == Leaf::Kind::name && leaves[2].kind == Leaf::Kind::value)
       return false;
     // What is said of "a mentor" is not said of those who have one.
     const bool follows_reference = !request_.steps.empty() && request_.steps.back().attribute &&
@@ -422,7 +454,9 @@ class Assembler {
     if (grouping.may_be_agent && follows_verb && last && (!is_plain(*last) || last->plural || goes_on_about_noun()))
       return false;
     // "Pilots who sailed every ship" are not split by ship.
-    if ((link_ && (link_->link->negated || grouping.every)) || in_marks_) return false;
+    const bool is_object = link_ || (previous_ != nullptr && previous_->item->leaves.back().kind == Leaf::Kind::verb) ||
+                           (last_owner_ && std::ranges::none_of(request_.outputs, is_figure));
+    if ((link_ && link_->link->negated) || (grouping.every && is_object) || in_marks_) return false;
     close_link(true);
     request_.anchors.back() = nullptr;
     if (last) anchor_outputs_at(grouping.group.keys.back());
@@ -579,15 +613,20 @@ class Assembler {
     Comparison& whole = is_first ? request_.comparison.emplace() : *request_.comparison;
     whole.is_course = part.is_course && (is_first || whole.is_course);
     whole.is_growth |= part.is_growth;
-    if (link_ && link_->link->negated) return false;
+    // In "do pilots earn more than drivers", it is the verb that has an amount.
+    const bool is_of_verb = link_ && link_->link->kind == Link::Kind::verb && part.way && !part.is_growth &&
+                            as<Comparison>(clause_ + 1) != nullptr;
+    if ((link_ && link_->link->negated) || (is_of_verb && std::ranges::none_of(request_.outputs, is_figure)))
+      return false;
     close_link(true);
-
     return take(whole.subject, part.subject) && take(whole.base, part.base) && take(whole.lag, part.lag) &&
            take(whole.way, part.way) && take(whole.op, part.op) && take(whole.extreme, part.extreme);
   }
 
   bool read(const Window& window) {
     if (link_ && link_->link->negated) return false;
+    // "Ships that share a pilot".
+    if (clause_[1].joints.has(one) && !clause_[1].joints.has(of)) return false;
     // "Vans make up what share of ...": the part came first.
     const Key* first = request_.outputs.size() == 1 ? std::get_if<Key>(&request_.outputs[0].what) : nullptr;
     if (link_ && window.kind == plan::WindowKind::share && first != nullptr && first->subject &&

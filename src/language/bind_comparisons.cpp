@@ -129,6 +129,10 @@ Result<> prepare_change(Draft& draft) {
       const InPeriod* subject = period_in(*comparison.subject);
       if (subject == nullptr || !subject->from || !subject->until || (has_time && comparison.is_growth))
         return misreading();
+      // "May against June" are of one year.
+      if (comparison.subject->year_guessed && comparison.base->year_guessed &&
+          subject->from->civil().year != period_in(*comparison.base)->from->civil().year)
+        return misreading();
       match_lengths(draft, *subject, std::get<InPeriod>(comparison.base->condition.node));
       return {};
     }

@@ -135,6 +135,9 @@ class StepBinder {
       negated = true;
     }
     sibling.negated = negated;
+    if (open() != nullptr && !open()->tests.empty())
+      step_.predicate.condition = with_date_of(open()->tests.front().condition, step_.predicate.condition);
+    entities_ = entities_named(step_, model_);
     if (sibling.is_implicit) return unclear_scope();
     if (open() != nullptr && step_.joints.has(but)) sibling.entities = open()->entities;
     return start(std::move(sibling));
@@ -265,10 +268,14 @@ class StepBinder {
     const bool is_named_row = std::ranges::any_of(
         entities_, [&](const std::string& entity) { return picks_one_row({.steps = {step_}}, model_, entity); });
     const bool is_measured = draft_.call.entity.empty() && !std::ranges::all_of(draft_.terms(), is_count);
-    draft_.guess_if(!is_their_own && step_.predicate.verb_date == nullptr &&
-                    (is_measured || (is_said_of_them && (step_.is_modifier || (!has_fronted_verb && !is_named_row)))));
+    const bool is_verbal = step_.predicate.verb_date != nullptr || step_.predicate.is_verbal;
+    if (!is_their_own && !is_verbal &&
+        (is_measured || (is_said_of_them && (step_.is_modifier || (!has_fronted_verb && !is_named_row))))) {
+      draft_.guess_if(true);
+      ++draft_.attempt.fallbacks;
+    }
     return start({.owner = rows != nullptr && reaches_all(model_, bases_, {rows->id}) ? rows->id : bases_.front(),
-                  .is_implicit = true});
+                  .is_implicit = !is_verbal});
   }
 
   Draft& draft_;

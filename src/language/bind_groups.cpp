@@ -146,6 +146,13 @@ Result<Breakdowns> breakdowns_for(Draft& draft, const Key& key) {
   if (key.binned)
     return Breakdowns{{key.attribute->ref(), plan::ByBin{key.width ? *key.width : default_width(draft, field)}}};
   if (key.pseudonymous) return Breakdowns{{key.attribute->ref(), plan::ByValue{.pseudonymous = true}}};
+  // "For each buyer, their name".
+  for (const Split& group : key.attribute->via.empty() ? std::span(draft.request.groups) : std::span<Split>()) {
+    const auto& role = group.key.subject;
+    if (role && role->is_role && role->entity->id == field.entity &&
+        !std::ranges::contains(draft.entities(), field.entity))
+      return Breakdowns{{{field.id, role->via}}};
+  }
   // "By driver" asks for the people; "by driver name" asks for their names, and is refused.
   const bool means_people =
       field.personal == catalog::Personal::name && !field.name.ends_with("name") && key.attribute->via.empty();

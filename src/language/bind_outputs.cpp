@@ -100,8 +100,7 @@ Result<bool> asks_for_list(Draft& draft, const std::vector<Key>& keys) {
   const auto is_amount_too = [&](const Key& key) {
     return key.subject && key.plural && amounts_or_count(*key.subject, model).empty();
   };
-  if (std::ranges::any_of(keys, is_amount_too) && !said.has(list) && request.order.empty() &&
-      std::ranges::none_of(request.steps, &Step::is_relative))
+  if (std::ranges::any_of(keys, is_amount_too) && !said.has(list) && request.order.empty() && !said.has(relative))
     return misreading();
   const auto is_counted = [](const Key& key) { return key.subject && key.plural; };
   if (!quantities.empty() && std::ranges::any_of(keys, is_counted) &&

@@ -39,11 +39,6 @@ Result<> find_totals(Draft& draft) {
   Request& request = draft.request;
   for (Step& step : request.steps) {
     const auto having = as_threshold(step, draft.model());
-    // In "drivers with trips costing over 100 in total", the total is each driver's.
-    const bool is_of_own_rows =
-        having && step.owner &&
-        rows_of(*step.owner, draft.model()) == &draft.model().entity(having->measure.aggregate.entity);
-    if (is_of_own_rows && request.said.has(Joint::overall) && is_object(request, *step.owner)) return misreading();
     const bool is_overall =
         request.asks_whether && !step.owner && !request.said.has(Joint::any, Joint::there, Joint::all);
     if (!having || (!is_overall && (!step.owner || !step.link)) ||
@@ -66,7 +61,21 @@ Result<> find_totals(Draft& draft) {
     step.predicate = {};
     step.is_spent = true;
   }
-  return {};
+  // In "drivers with trips costing over 100 in total", the total is each driver's, and no row's.
+  const auto tests_amount = [&](const Step& step) {
+    const auto* test = std::get_if<plan::Compare>(&step.predicate.condition.node);
+    return test != nullptr && draft.model().field(test->field.id).is_measure() && !step.says_where;
+  };
+  const bool has_figure = std::ranges::any_of(request.outputs, [](const Output& output) {
+    return std::holds_alternative<Term>(output.what) && !std::get<Term>(output.what).counted;
+  });
+  const bool is_of_related =
+      std::ranges::any_of(request.steps, [](const Step& step) { return step.link && step.owner; }) &&
+      draft.model().entities.size() > 1;
+  return request.said.has(Joint::overall) && !has_figure && is_of_related && request.thresholds.empty() &&
+                 !request.ranking && std::ranges::any_of(request.steps, tests_amount)
+             ? misreading()
+             : Result<>();
 }
 
 // A reference to other things stands for those things, which may have no rows here.

@@ -29,6 +29,13 @@ Produced binned(const Attribute& attribute, std::optional<Decimal> width) {
              : Produced();
 }
 
+Produced by_flag(const Matched& m, std::size_t position) {
+  const plan::FieldRef* ref = plan::tested_field(m.at<Predicate>(position).condition);
+  const Field* field = ref == nullptr ? nullptr : m.context.model.find_field(ref->id);
+  return field != nullptr && field->role == catalog::Role::flag ? Grouping{one({.attribute = Attribute{field}})}
+                                                                : Produced();
+}
+
 Produced counted(const Matched& m, std::size_t position, Ranking ranking) {
   if (!m.has(position)) return ranking;
   ranking.count = as_rank(m.at<Number>(position));
@@ -203,6 +210,8 @@ const Rule rules[] = {
        const bool is_time = key.grain || (key.attribute && key.attribute->field->role == catalog::Role::time);
        return is_time ? Grouping{m.at<Group>(1)} : Produced();
      }},
+    {"(are) insured, and how many are not", "Predicate comma? and_not", [](const Matched& m) { return by_flag(m, 0); }},
+    {"by whether insured", "by whether Predicate and_not?", [](const Matched& m) { return by_flag(m, 2); }},
     {"depot-wise", "Group hyphen? wise", [](const Matched& m) -> Produced { return Grouping{m.at<Group>(0)}; }},
     {"monthly", "periodic",
      [](const Matched& m) -> Produced { return Grouping{one({.grain = m.meaning<Grain>(0)}), true}; }},

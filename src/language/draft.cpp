@@ -50,7 +50,9 @@ plan::Measure filtered(const plan::Measure& measure, const plan::Condition& cond
 
 bool picks_one_row(const Request& request, const catalog::Model& model, const std::string& entity) {
   return std::ranges::any_of(request.steps, [&](const Step& step) {
-    const auto* set = std::get_if<plan::InSet>(&step.predicate.condition.node);
+    // A first name and a last name together name one person as well as either does.
+    const auto tests = plan::conjuncts(step.predicate.condition);
+    const auto* set = tests.empty() ? nullptr : std::get_if<plan::InSet>(&tests.front().node);
     if (set == nullptr || set->values.size() != 1 || step.link.value_or(Link{}).negated) return false;
     const catalog::Field& field = model.field(set->field.id);
     return field.entity == entity && rows_of({.attribute = Attribute{&field}}, model) == &model.entity(entity);

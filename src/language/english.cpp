@@ -69,6 +69,7 @@ std::string spaced_key(Tokens tokens) {
 
 void add_function_words(Tokens tokens, std::vector<Item>& items) {
   const Dictionary& known = dictionary();
+  const std::size_t first = items.size();
   for (std::size_t begin = 0; begin < tokens.size(); ++begin) {
     for (std::size_t end = begin + 1;
          end <= std::min(tokens.size(), begin + known.longest) && tokens[end - 1].kind < Token::Kind::quoted; ++end) {
@@ -78,6 +79,16 @@ void add_function_words(Tokens tokens, std::vector<Item>& items) {
         items.push_back({begin, end, word, {{begin, end, Leaf::Kind::function_word}}});
     }
   }
+  // The "each" of "for each" would only say it all again.
+  const std::vector<Item> all(items.begin() + static_cast<std::ptrdiff_t>(first), items.end());
+  static const auto repeating =
+      std::to_array({word_class("by"), word_class("direction"), word_class("alphabetical"), word_class("how_many")});
+  std::erase_if(items, [&](const Item& item) {
+    return std::ranges::any_of(repeating, [&](int one) { return is_word(item, one); }) &&
+           std::ranges::any_of(all, [&](const Item& longer) {
+             return longer.end == item.end && longer.begin < item.begin && longer.phrase == item.phrase;
+           });
+  });
 }
 
 bool is_grammar(Tokens tokens) {

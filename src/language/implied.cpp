@@ -269,7 +269,7 @@ class Implier {
         const auto rank = [&](const Field& field) {
           const bool is_birth = field.name.contains("birth") || field.name == "dob";
           const bool is_of_age = adjective == "old" || adjective == "young";
-          return field.role != Role::time                             ? 0
+          return field.role != Role::time                             ? (adjective == "new" ? 5 : 0)
                  : is_birth                                           ? (is_of_age ? 1 : 4)
                  : field.id == model_.entity(field.entity).event_time ? 2
                                                                       : 3;

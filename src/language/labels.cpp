@@ -100,6 +100,7 @@ void Labels::annotate_other_name(const std::string& key, std::string_view typed,
   for (const std::string_view state : is_shouted ? lists_with("state_code", spelt) : std::vector<std::string_view>())
     take(state, "state_word");
   for (const std::string_view other : fellows("gender", key)) take(other, "gender_word");
+  for (const std::string& stem : without_ending(key, {"ful", "ed"})) take(stem, "status_word");
   for (const Field& field : found.empty() ? std::span<const Field>() : context_.model.fields) {
     if (found.contains(&field)) items.push_back(found.at(&field));
   }
@@ -115,7 +116,8 @@ void Labels::annotate_value(Tokens words, std::string_view typed, Leaf leaf, std
   // "women" may as well be a gender as a department, and "Dutch" a country as a language.
   for (Item& other : entries.empty() ? std::span<Item>() : std::span(items).subspan(before)) {
     const bool is_as_good =
-        is_named(*other.leaves[0].field, "gender_word") || is_named(*other.leaves[0].field, "homeland_word");
+        is_named(*other.leaves[0].field, "gender_word") ||
+        (is_named(*other.leaves[0].field, "homeland_word") && !other.leaves[0].field->name.ends_with("code"));
     std::get<Values>(other.phrase).needs_attribute = !is_as_good;
     other.leaves[0].match = is_as_good ? Match::exact : Match::close;
   }
@@ -149,6 +151,8 @@ void Labels::annotate_value(Tokens words, std::string_view typed, Leaf leaf, std
 }
 
 void Labels::annotate(std::string_view question, Tokens tokens, std::vector<Item>& items) const {
+  // In a question that is all in capitals, IN is no code.
+  const bool has_case = std::ranges::any_of(question, is_lower);
   for (std::size_t begin = 0; begin < tokens.size(); ++begin) {
     const Token& first = tokens[begin];
     if (first.kind >= Token::Kind::quoted)
@@ -156,7 +160,8 @@ void Labels::annotate(std::string_view question, Tokens tokens, std::vector<Item
     for (std::size_t end = begin + 1;
          end <= std::min(tokens.size(), begin + longest_) && tokens[end - 1].kind < Token::Kind::quoted; ++end) {
       const Tokens words = tokens.subspan(begin, end - begin);
-      annotate_value(words, question.substr(first.begin, words.back().end - first.begin),
+      const std::string_view typed = question.substr(first.begin, words.back().end - first.begin);
+      annotate_value(words, has_case || !is_grammar(words) ? std::string(typed) : lowercase(typed),
                      {begin, end, Leaf::Kind::value}, items);
     }
   }

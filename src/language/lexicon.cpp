@@ -51,6 +51,9 @@ bool outranks(const Item& a, const Item& b, const std::vector<Item>& items) {
   if (is_any_word(a, {"opener"}) && b.leaves[0].kind == Leaf::Kind::name &&
       (b.leaves[0].match != Match::exact || b.leaves[0].entity != nullptr))
     return opens(a);
+  // "Products" are the table, not the rows whose type is "product".
+  const auto* other = std::get_if<Values>(&b.phrase);
+  if (is_data && leaf.entity != nullptr && other != nullptr && other->plural) return true;
   // What the data has by that very name is no synonym for something else.
   if (is_data && b.leaves[0].match >= Match::synonym && b.leaves[0].kind != leaf.kind) return true;
   // In "May against the previous month", that month is April.

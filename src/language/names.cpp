@@ -161,6 +161,8 @@ void Names::add_field(const Field& field, std::size_t prefix) {
   if (const std::size_t bracket = field.heading.find_first_of("([,"); bracket != std::string::npos && bracket > 0) {
     add(words_of(field.heading.substr(0, bracket)), attribute, Match::partial, owner);
   }
+  if (!field.label_order.empty() && weekday_named(field.label_order.front()))
+    add({"day", "of", "the", "week"}, attribute, Match::exact), add({"weekday"}, attribute, Match::exact);
   if (holds_countries(field)) {
     add({"country"}, attribute, Match::synonym);
     add(words_of("country " + field.name), attribute, Match::close);
@@ -178,7 +180,7 @@ void Names::add_subjects(const catalog::Entity& entity, std::size_t prefix) {
     words.pop_back();
     if (is_grammar(tokenise_phrase(words.back())) || is_in("name_part_word", words.back())) continue;
     if (is_key && is_in("kin_noun", words.back()) && !entity.label_fields.empty() && field->id != entity.key) {
-      add(words, Attribute{field}, Match::partial);
+      add(words, Attribute{field}, Match::suggested);
       continue;
     }
     Subject& subject =

@@ -212,6 +212,7 @@ class Reader {
     const auto outer = function();
     const auto of = outer ? operand() : std::nullopt;
     const auto per = of && in_.take(" per ") ? groups() : std::vector<Breakdown>();
+    in_.take(" that has rows");
     return per.empty() ? std::nullopt : Maybe<plan::Measure>({plan::Nested{outer->function, *of, per}});
   }
 

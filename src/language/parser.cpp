@@ -66,13 +66,17 @@ Parse Parser::parse(std::string_view question, Date today, const plan::Plan* pre
   Parse parse = parse_english(question, today, previous);
   if (is_formal) return parse;
   if (!parse.readings || parse.readings->rivals.empty()) return as_written(std::move(parse));
-  // A filter that is spelt out as a reading spells it has the reading's scopes.
+  // What is spelt out just as a reading spells it has the reading's scopes, and leaves nothing to guess.
   const auto& rivals = parse.readings->rivals;
-  if (Parse formal = rivals.size() > 1 && question.contains(" where ") ? as_written({}) : Parse(); formal.readings) {
+  const bool is_spelt_out = std::ranges::any_of(std::array{", where ", " having ", " and whether ", " that has rows"},
+                                                [&](const char* words) { return question.contains(words); });
+  const bool is_open = rivals.size() > 1 || !rivals.front().is_sure();
+  if (Parse formal = is_open && (is_spelt_out || question.contains(" where ")) ? as_written({}) : Parse();
+      formal.readings) {
     const auto is_it = [&](const Reading& rival) {
       return rival.is_sure() && *rival.plan == *formal.readings->rivals.front().plan;
     };
-    if (std::ranges::any_of(rivals, is_it)) return formal;
+    if (is_spelt_out || std::ranges::any_of(rivals, is_it)) return formal;
   }
   return parse;
 }
@@ -112,10 +116,10 @@ Parse Parser::parse_english(std::string_view question, Date today, const plan::P
   const Occasion occasion{today, asks_whether(parse)};
   parse.goes_on = previous == nullptr ? opens_with(parse, "and") : is_follow_up(parse, covers->all, context_.model);
   if (previous != nullptr && parse.goes_on) {
-    parse.readings = weigh_readings(covers->all, context_, {today, false, previous});
+    parse.readings = weigh_readings(covers->all, parse.leaves, context_, {today, false, previous});
   } else {
     // With no question before it, "and by port?" has nothing to go on from.
-    parse.readings = parse.goes_on ? Readings() : weigh_readings(covers->all, context_, occasion);
+    parse.readings = parse.goes_on ? Readings() : weigh_readings(covers->all, parse.leaves, context_, occasion);
   }
   return parse;
 }

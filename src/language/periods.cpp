@@ -206,7 +206,9 @@ class Scanner {
   }
 
   void scan_year_first(Reader reader) {
-    if (reader.take({"calendar", "cy"}) || reader.next() == "year") reader.skip({"year"});
+    const bool is_grouped_by =
+        begin_ > 0 && std::ranges::contains(std::array{"each", "every", "by", "per"}, tokens_[begin_ - 1].text);
+    if (reader.take({"calendar", "cy"}) || (reader.next() == "year" && !is_grouped_by)) reader.skip({"year"});
     const auto year = reader.year();
     if (!year) return;
     if (Reader decade = reader; *year % 10 == 0 && *year % 100 != 0 && decade.take({"s", "'s"}) &&

@@ -98,6 +98,8 @@ struct Predicate {
   bool is_part = false;                       // it took in a word that, between clauses, stands by itself
   bool is_of_rows = false;                    // "trip fare over 5", which no total is meant by
   const catalog::Field* verb_date = nullptr;  // "shipped": time then goes by the ship date
+  bool is_verbal = false;                     // "shipped in May", which links as a verb does
+  bool is_had = false;                        // it took in "has", whose "not" is the link's
   bool is_doubtful = false;                   // its last words may as well stand by themselves
   bool needs_link = false;                    // "4 doors", which by itself may count the doors asked for
   bool operator==(const Predicate&) const = default;

@@ -97,7 +97,8 @@ Produced negated_part(const Matched& m) {
   Predicate negated = negation(part);
   negated.is_exception = m.value(0) == "except";
   negated.opens_bare = m.value(0) == "non" && part.form == Form::bare;
-  return is_single(part) && (part.verb_date == nullptr || part.verb_date->nulls > 0) ? negated : Produced();
+  return is_single(part) && !part.is_had && (part.verb_date == nullptr || part.verb_date->nulls > 0) ? negated
+                                                                                                     : Produced();
 }
 
 // In "excluding red vans in Oslo", Oslo may narrow what is left out rather than what is kept.
@@ -120,14 +121,6 @@ Produced neither(const Matched& m) {
   if (m.value(0) == "not" && m.at<Word>(2).word_class == word_class("and"))
     each.emplace_back(in_form(both(negation(first), second), Form::negated));
   return each;
-}
-
-// In "opened after 2013 or before 2008", both periods are of the opening.
-Condition with_date_of(const Condition& first, const Condition& second) {
-  const auto* period = std::get_if<plan::InPeriod>(&first.node);
-  return period == nullptr ? second : plan::with_fields(second, [&](plan::FieldRef& ref) {
-    if (ref.id == plan::event_time_id) ref = period->field;
-  });
 }
 
 Produced either(const Matched& m) {
@@ -327,9 +320,8 @@ const Rule rules[] = {
        const auto is_one = [&](const Period::Stretch& one) {
          return one.from && one.until == one.from->plus(1, m.meaning<Grain>(0));
        };
-       return m.value(1).empty() && std::ranges::all_of(m.at<Period>(2).stretches, is_one)
-                  ? at_event_time(m.at<Period>(2), Form::simple)
-                  : Produced();
+       return std::ranges::all_of(m.at<Period>(2).stretches, is_one) ? at_event_time(m.at<Period>(2), Form::simple)
+                                                                     : Produced();
      }},
     {"over the last week", "spanning Period",
      [](const Matched& m) -> Produced {
@@ -340,7 +332,9 @@ const Rule rules[] = {
        const auto& attribute = m.at<Attribute>(0);
        const bool fits =
            (attribute.field->is_date() || attribute.field->is_year()) && (!m.has(2) || m.value(2) != "to");
-       return fits ? in_period(attribute.ref(), m.at<Period>(3), Form::simple) : Produced();
+       Predicate dated = in_period(attribute.ref(), m.at<Period>(3), Form::simple);
+       dated.is_verbal = attribute.is_verb;
+       return fits ? dated : Produced();
      }},
     {"the 2020 cohorts", "Period Attribute",
      [](const Matched& m) -> Produced {
@@ -366,7 +360,18 @@ const Rule rules[] = {
      [](const Matched& m) { return m.value(0) == "to" ? Produced() : as_part(m.at<Predicate>(1)); }},
     {"with weight over 5", "has Predicate",
      [](const Matched& m) {
-       return m.value(0) == "has" || m.value(0) == "with" ? as_part(m.at<Predicate>(1)) : Produced();
+       Predicate part = m.at<Predicate>(1);
+       part.is_had = true;
+       return m.value(0) == "has" || m.value(0) == "with" ? as_part(part) : Produced();
+     }},
+    {"Ann Lee", "Values Values",
+     [](const Matched& m) -> Produced {
+       const Field* first = m.at<Values>(0).field;
+       const Field* last = m.at<Values>(1).field;
+       if (first == last || first->entity != last->entity || first->personal != catalog::Personal::name ||
+           last->personal != catalog::Personal::name || !m.touch(0, 1))
+         return {};
+       return in_form(both(*has_values({first}, m.at<Values>(0)), *has_values({last}, m.at<Values>(1))), Form::simple);
      }},
     {"are red", "be Predicate", [](const Matched& m) { return as_part(m.at<Predicate>(1)); }},
     {"only in Oslo", "only Predicate",

@@ -87,7 +87,11 @@ bool has_weightier_word(const Reading& a, const Reading& b) {
                                              : own.kind == Kind::verb && own.match < other.match);
              }) ||
          has_rival_leaves(a, b, [&](std::size_t i, std::size_t j) {
-           return a.leaves[i].kind == Kind::verb && b.leaves[j].kind <= Kind::verb && a.leaves[i].field != nullptr &&
+           const auto is_alone = [&](const Clause& clause) {
+             return clause.item != nullptr && clause.item->leaves == std::vector{a.leaves[i]};
+           };
+           return std::ranges::none_of(*a.cover, is_alone) && a.leaves[i].kind == Kind::verb &&
+                  b.leaves[j].kind <= Kind::verb && a.leaves[i].field != nullptr &&
                   a.leaves[i].field->role == catalog::Role::time && b.leaves[j].field == nullptr;
          });
 }

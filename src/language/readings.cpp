@@ -86,6 +86,29 @@ void measure_distances(Reading& reading, const Request& request, const Draft& dr
   }
 }
 
+// "The names of the pilots" are their own, even if that reading fails and another table's would not.
+bool passes_over_own_column(const Cover& cover, const Request& request, std::span<const Item> leaves,
+                            const catalog::Model& model) {
+  for (std::size_t at = 0; at + 1 < cover.size(); ++at) {
+    const Item& item = *cover[at].item;
+    const catalog::Entity* noun = request.anchors[at];
+    const catalog::Field* field =
+        item.leaves.size() == 1 && std::holds_alternative<Noun>(item.phrase) ? item.leaves[0].field : nullptr;
+    const auto is_own = [&](const Item& other) {
+      const Leaf& leaf = other.leaves[0];
+      return other.begin == item.begin && other.end == item.end && leaf.kind == Leaf::Kind::name &&
+             leaf.field != nullptr && leaf.field->entity == noun->id &&
+             leaf.match <= std::max(item.leaves[0].match, std::ranges::contains(noun->label_fields, leaf.field->id)
+                                                              ? Leaf::Match::partial
+                                                              : Leaf::Match::close) &&
+             !std::ranges::contains(model.joins, leaf.field->id, &catalog::Join::from);
+    };
+    if (field != nullptr && noun != nullptr && field->entity != noun->id && std::ranges::any_of(leaves, is_own))
+      return true;
+  }
+  return false;
+}
+
 // A pilot is not old by the year of the ship. Only a thing with no name of its own is what its parent is.
 bool borrows_adjective(const Reading& reading, const Request& request, const catalog::Model& model) {
   for (std::size_t at = 0; at + 1 < reading.cover->size(); ++at) {
@@ -162,12 +185,13 @@ bool say_the_same(const Reading& a, const Reading& b) {
 
 class Weigher {
  public:
-  Weigher(const Context& context, const Occasion& occasion) : context_(context), occasion_(occasion) {}
+  Weigher(std::span<const Item> leaves, const Context& context, const Occasion& occasion)
+      : leaves_(leaves), context_(context), occasion_(occasion) {}
 
   // False past the limit of work.
   bool add(const Cover& cover) {
     const auto request = assemble(cover, context_.model, occasion_.asks_whether);
-    if (!request) return true;
+    if (!request || passes_over_own_column(cover, *request, leaves_, context_.model)) return true;
     Choices choices;
     do {
       if (++tried_ > max_readings) return false;
@@ -219,6 +243,7 @@ class Weigher {
     }
   }
 
+  std::span<const Item> leaves_;
   const Context& context_;
   const Occasion& occasion_;
   std::vector<Reading> all_;
@@ -228,9 +253,9 @@ class Weigher {
 
 }  // namespace
 
-std::optional<Readings> weigh_readings(const std::vector<Cover>& covers, const Context& context,
-                                       const Occasion& occasion) {
-  Weigher weigher(context, occasion);
+std::optional<Readings> weigh_readings(const std::vector<Cover>& covers, std::span<const Item> leaves,
+                                       const Context& context, const Occasion& occasion) {
+  Weigher weigher(leaves, context, occasion);
   const bool is_within_limit = std::ranges::all_of(covers, [&](const Cover& cover) { return weigher.add(cover); });
   return is_within_limit ? std::optional(std::move(weigher).finish()) : std::nullopt;
 }

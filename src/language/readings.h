@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <map>
+#include <span>
 #include "language/chart.h"
 
 namespace crossfoot::language {
@@ -47,7 +48,7 @@ struct Occasion {
 };
 
 // Empty if there are too many to weigh.
-std::optional<Readings> weigh_readings(const std::vector<Cover>& covers, const Context& context,
-                                       const Occasion& occasion);
+std::optional<Readings> weigh_readings(const std::vector<Cover>& covers, std::span<const Item> leaves,
+                                       const Context& context, const Occasion& occasion);
 
 }  // namespace crossfoot::language

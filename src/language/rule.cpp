@@ -102,6 +102,13 @@ Predicate at_event_time(const Period& period, Predicate::Form form) {
   return in_period({std::string(plan::event_time_id)}, period, form);
 }
 
+plan::Condition with_date_of(const plan::Condition& first, const plan::Condition& second) {
+  const auto* period = std::get_if<plan::InPeriod>(&first.node);
+  return period == nullptr ? second : plan::with_fields(second, [&](plan::FieldRef& ref) {
+    if (ref.id == plan::event_time_id) ref = period->field;
+  });
+}
+
 Strings tested_entities(const plan::Condition& condition, const catalog::Model& model) {
   Strings entities;
   plan::for_each_test(condition, [&](const plan::Condition& test) {

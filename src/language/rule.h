@@ -94,6 +94,8 @@ std::optional<Predicate> flag_is(const Attribute& attribute, bool wanted, Predic
 Predicate negation(Predicate predicate);
 Predicate at_event_time(const Period& period, Predicate::Form form);
 Predicate in_period(const plan::FieldRef& ref, const Period& period, Predicate::Form form);
+// In "opened after 2013 or before 2008", both periods are of the opening.
+plan::Condition with_date_of(const plan::Condition& first, const plan::Condition& second);
 // The entities that a condition tests fields of. The event time counts as nobody's.
 Strings tested_entities(const plan::Condition& condition, const catalog::Model& model);
 // The columns that say how many of something a row is for.

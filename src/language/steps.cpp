@@ -23,7 +23,7 @@ Result<> pick_end(Draft& draft, Step& step) {
                                   : step.joints.has(Joint::to) ? "to_word"
                                                                : "";
   const std::string_view opposite = step.joints.has(Joint::from) ? "to_word" : "from_word";
-  const Strings evoked = step.link ? step.link->hinted : Strings();
+  const Strings evoked = step.link && wanted.empty() ? step.link->hinted : Strings();
   const auto joins_to = [&](const std::string& entity) {
     Strings picked;
     for (const catalog::Join& join : model.joins) {
@@ -77,7 +77,8 @@ Result<> test_attribute(Draft& draft, Step& step) {
   const bool can_be_zero = field.is_measure() && as_double(field.min) <= 0.0;
   const bool is_tested = step.link->kind != Link::Kind::none && step.link->evoked.empty() &&
                          field.role != catalog::Role::flag &&
-                         (field.nulls > 0 || can_be_zero || (step.link->negated && !field.is_measure()));
+                         (field.nulls > 0 || can_be_zero ||
+                          (!field.is_measure() && (step.link->negated || step.link->kind == Link::Kind::has)));
   if (!is_tested || as_double(field.min).value_or(0) < 0.0) {
     draft.attempt.echoes.push_back({.attribute = step.attribute});
     return step.link->negated ? misreading() : Result<>();

@@ -158,9 +158,9 @@ class Writer {
                                 breakdown == plan::Breakdown{{model_.entity(field->entity).key}};
             per.push_back(is_key ? things(field->entity, false) : group(breakdown, false));
           }
-          return fmt("{} {} per {}",
+          return fmt("{} {} per {}{}",
                      nested.function == plan::Function::sum ? "sum of" : plan::function_words({nested.function}),
-                     measure(*nested.of, true), join(per, " and "));
+                     measure(*nested.of, true), join(per, " and "), style_ == Style::natural ? "" : " that has rows");
         });
     return is_operand && !plan::is_measure<plan::Aggregate>(whole) && !plan::is_measure<plan::Metric>(whole)
                ? "(" + text + ")"
