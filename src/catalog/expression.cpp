@@ -23,6 +23,7 @@ Strings fields_read(const Expression& expression) {
         return all;
       },
       [](const Expression::Latest& latest) { return Strings{latest.field}; },
+      [](const Expression::Position&) { return Strings(); },
       [](const Expression::Sequels& sequels) {
         Strings all{sequels.time, sequels.their_time, sequels.their_filter, sequels.own_filter};
         for (const auto& [ours, theirs] : sequels.same) all.insert(all.end(), {ours, theirs});

@@ -89,6 +89,8 @@ struct Expression {
   struct Latest {
     std::string field;
   };
+  // Where the row stands in its table as it was read, from 1.
+  struct Position {};
   // How many other rows of `entity` follow this one: at its time or later, and by less than `within`.
   // Every field named here belongs to the one entity or the other.
   struct Sequels {
@@ -102,7 +104,7 @@ struct Expression {
     std::string own_filter;       // which of our rows compete for that; a boolean field, or empty
   };
 
-  std::variant<Literal, Column, Operation, Rollup, Latest, Sequels> node;
+  std::variant<Literal, Column, Operation, Rollup, Latest, Position, Sequels> node;
   Type type = Type::boolean;
 };
 

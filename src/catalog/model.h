@@ -84,6 +84,9 @@ struct Field {
   [[nodiscard]] bool is_date() const { return type == Type::date || type == Type::timestamp; }
   [[nodiscard]] bool is_measure() const { return role == Role::additive || role == Role::non_additive; }
   [[nodiscard]] bool is_year() const { return role == Role::time && type == Type::integer; }
+  [[nodiscard]] bool is_row_number() const {
+    return expression && std::holds_alternative<Expression::Position>(expression->node);
+  }
 };
 
 struct Entity {
@@ -141,6 +144,11 @@ struct Model {
 
   std::map<std::string, std::size_t, std::less<>> field_positions;
 };
+
+// Gives each table a hidden "row number", for questions about its first and last rows.
+void number_rows(Model& model);
+// Null where the rows are not numbered.
+const Field* row_number_of(const Model& model, std::string_view entity_id);
 
 // What the caller may see. It comes from the adapter, never from a question or a plan.
 struct Policy {

@@ -79,6 +79,7 @@ class Deriver {
           return Expr{
               sql::Subquery{table.select({{sql::folded(sql::Fold::max, {own(table, latest.field)}), "latest"}}, {})}};
         },
+        [&](const Expression::Position&) { return sql::apply(Op::plus, {scope_.own("rowid"), sql::constant(1)}); },
         [&](const Expression::Sequels& sequels) { return of_sequels(sequels); });
   }
 

@@ -33,6 +33,12 @@ Role text_role(const Field& field, const Name& name, std::int64_t rows) {
 
 // Empty if the name does not say.
 std::optional<Role> measure_role(const Field& field, const Name& name) {
+  // In "downtime min", that is minutes.
+  const bool is_in_minutes = name.words().size() > 1 && name.words().back() == "min" &&
+                             name.words()[name.words().size() - 2].ends_with("time") &&
+                             name.words()[name.words().size() - 2] != "time" &&
+                             !Name(name.words().front()).is("never_additive");
+  if (is_in_minutes) return std::nullopt;
   if (field.unit == catalog::Unit::percent || name.has("never_additive")) return Role::non_additive;
   const bool counts = name.words().size() > 1 && name.starts_with("counting");
   if (counts && (name.words().front() != "total" || !name.ends_with("score"))) return Role::additive;
@@ -59,8 +65,10 @@ void assign_number_role(Field& field, const Name& name, const Draft& draft) {
       &field == draft.fields.data() && field.unique && rows >= 10 && high - low + 1 == static_cast<double>(rows);
   // A "tax year" is a year; "tax last year" is money, which seldom stays so close to 2000.
   const bool may_be_money = name.has("money") && !(name.ends_with("year") && low >= 1950 && high <= 2100);
-  const bool is_year = name.is("year") || (name.has("year") && (low >= 1000 || name.ends_with("year")) &&
-                                           high >= 1500 && high <= 2200 && !may_be_money);
+  const bool is_year =
+      name.is("year") ||
+      (name.has("year") && (low >= 1000 || name.ends_with("year")) && high >= 1500 && high <= 2200 && !may_be_money) ||
+      (name.is("happened") && low >= 1000 && high >= 1500 && high <= 2100);
   if (field.hidden || field.heading == draft.primary_key || (is_whole && name.names_identifier())) {
     field.role = is_whole && is_year ? Role::time : Role::identifier;
   } else if (is_whole && is_year) {

@@ -65,6 +65,15 @@ class Assembler {
     joints_ = clause.joints;
     request_.said.add(joints_);
     const bool is_first = previous_ == nullptr;
+    if (joints_.has(most_of) && !(request_.asks_whether && as<Noun>(&clause) != nullptr && request_.outputs.empty()))
+      return false;
+    // Elsewhere, "or" is inside a phrase.
+    const bool opens_verb_phrase =
+        as<Link>(&clause) != nullptr ||
+        (joints_.has(be) && as<Predicate>(&clause) != nullptr && as<Having>(previous_) != nullptr);
+    if (joints_.has(alternative) &&
+        (!opens_verb_phrase || link_ || in_marks_ || !last_owner_.or_else([&] { return main_; })))
+      return false;
     is_joined_ = joints_.has(conjunction, comma);
     const bool asks_which = joints_.has(which) && (request_.outputs.empty() || joints_.has(conjunction, end) ||
                                                    (joints_.has(comma) && as<Noun>(&clause) != nullptr));
@@ -126,6 +135,9 @@ class Assembler {
     }
     // Only a question word or a verb can leave a preposition at the end: "which port is it in?"
     const bool is_dangling = joints_.has(preposition) && !follows_verb && !request_.said.has(which, relative, be, does);
+    // "Who was it built by?" asks for someone that the cover does not have.
+    if (clause.item == nullptr && joints_.has(agent) && (clause_ - (request_.anchors.size() - 1))->joints.has(who))
+      return false;
     if (clause.item == nullptr)
       return !is_dangling && !joints_.has(versus, where, conjunction) && (!joints_.has(agent) || follows_verb);
     const bool is_dated_verb = as<Predicate>(previous_) != nullptr && as<Predicate>(previous_)->verb_date != nullptr;
@@ -192,7 +204,7 @@ class Assembler {
     const auto is_same = [&](const Output& other) { return other.what == output.what; };
     if (is_figure(output) && std::ranges::any_of(request_.outputs, is_figure) &&
         std::ranges::none_of(request_.outputs, is_same)) {
-      if (!opens_ && !is_joined_ && !joints_.has(versus, theirs)) return false;
+      if (!opens_ && !is_joined_ && !joints_.has(versus, theirs) && !request_.said.has(scatter, axis)) return false;
       // In "fare by depot and tolls by port", or "Oslo fares and tolls", what is beside one may not be meant for the
       // other.
       has_late_figure_ |= is_narrowed_since_figure_ || is_split_since_figure_;
@@ -225,7 +237,7 @@ class Assembler {
         clause_->item->end == clause_->item->begin + 1)
       return false;
     request_.is_fragment = true;
-    return !is_figure(first) || !is_figure(second);
+    return !is_figure(first) || !is_figure(second) || request_.said.has(scatter, axis);
   }
 
   [[nodiscard]] bool is_asked_for(const Key& key) const {
@@ -314,6 +326,7 @@ class Assembler {
 
   bool read(const Noun& noun) {
     const auto& attribute = noun.key.attribute;
+    has_loose_name_ |= attribute && attribute->is_loose;
     if (!attribute || !attribute->is_verb || noun.key.grain || noun.key.part) return read_key(noun.key);
     // "How much did they spend".
     if (!attribute->field->is_measure() || (in_relative_ && !since_does_)) return false;
@@ -402,11 +415,16 @@ class Assembler {
       return false;
     is_narrowed_since_figure_ |= std::ranges::any_of(request_.outputs, is_figure) && !in_marks_;
     if (link_ && link_->owner) request_.anchors.back() = entity_of(*link_->owner, model_);
+    if (!link_ && joints_.has(of) && leaves[0].entity != nullptr)
+      anchor_outputs_at({.subject = Subject{leaves[0].entity}});
     add_step({.predicate = predicate});
     return !has_late_figure_;
   }
 
   bool read(const Link& link) {
+    // The "has" of "has any ship sunk?" links nothing.
+    if (request_.asks_whether && previous_ == nullptr && clause_->item->begin == 0 && link.kind == Link::Kind::has)
+      return true;
     if (link.kind == Link::Kind::none && as<Predicate>(previous_) != nullptr && as<Predicate>(previous_)->is_exception)
       return false;
     // After "the" or "from", it is a noun that the data does not have.
@@ -435,6 +453,15 @@ class Assembler {
     const bool is_said_of_group = noun_is_group_ && owner == noun_ && !is_relative_;
     link_owner_ = owner;
     if (is_said_of_group) owner.reset();
+    // In "pilots whose ships have the most trips", it is the pilots that are judged.
+    const Step* before = request_.steps.empty() || as<Noun>(previous_) == nullptr ? nullptr : &request_.steps.back();
+    const bool is_theirs = before != nullptr && before->link && before->link->is_whose && before->subject &&
+                           before->subject->plural && !is_joined_ && !is_relative_;
+    if (is_theirs && (as<Ranking>(clause_ + 1) != nullptr || as<Having>(clause_ + 1) != nullptr)) {
+      request_.unsure |= as<Having>(clause_ + 1) != nullptr;
+      request_.steps.back().is_spent = true;
+      owner = link_owner_ = before->owner;
+    }
     link_ = Step{.link = link,
                  .owner = owner,
                  .joints = joints_,
@@ -457,11 +484,23 @@ class Assembler {
     const bool is_object = link_ || (previous_ != nullptr && previous_->item->leaves.back().kind == Leaf::Kind::verb) ||
                            (last_owner_ && std::ranges::none_of(request_.outputs, is_figure));
     if ((link_ && link_->link->negated) || (grouping.every && is_object) || in_marks_) return false;
+    // An amount splits only a figure that is already asked for, and a unit only a highest or lowest one.
+    const auto is_amount = [](const Key& key) { return is_quantity(key) && !has_steps(*key.attribute->field); };
+    const auto* figure = request_.outputs.empty() ? nullptr : std::get_if<Term>(&request_.outputs.back().what);
+    const bool is_count_next = as<Measure>(clause_ + 1) != nullptr;
+    if (std::ranges::any_of(grouping.group.keys, is_amount) &&
+        ((figure == nullptr && !is_count_next) || request_.ranking))
+      return false;
+    if (grouping.is_unit &&
+        (figure == nullptr || request_.ranking || request_.outputs.size() > 1 ||
+         (!is_extreme(*figure) && figure->outer != plan::Function::max && figure->outer != plan::Function::min)))
+      return false;
     close_link(true);
     request_.anchors.back() = nullptr;
     if (last) anchor_outputs_at(grouping.group.keys.back());
     for (const Key& key : grouping.group.keys) {
-      request_.groups.push_back({key, grouping.per, grouping.each || request_.ranking, false, grouping.across});
+      request_.groups.push_back(
+          {key, grouping.per, grouping.each || request_.ranking, false, grouping.across, grouping.is_unit});
       if (key.subject && !is_plain(*key.subject)) request_.steps.push_back({.predicate = key.subject->scope});
     }
     request_.unsure |= grouping.unsure;
@@ -492,6 +531,8 @@ class Assembler {
   [[nodiscard]] std::optional<Key> thing_to_judge() const {
     if (link_) return link_owner_;
     if (is_joined_ && !request_.judged.empty()) return request_.judged.back();
+    if (joints_.has(conjunction) && !opens_ && in_relative_ && last_owner_ && !request_.steps.empty())
+      return last_owner_;
     if (opens_ || is_joined_) return std::nullopt;
     return is_relative_ || !main_                                  ? noun_
            : !request_.steps.empty() && request_.steps.back().link ? last_owner_
@@ -516,9 +557,10 @@ class Assembler {
     if (!take(whole.measure, part.measure) || !take(whole.direction, part.direction) ||
         !take(whole.count, part.count) || (whole.ranked && part.ranked))
       return false;
+    whole.is_merit |= part.is_merit;
     if (part.ranked) {
       whole.ranked = part.ranked;
-      whole.is_merit = part.is_merit;
+      whole.is_ordinal = part.is_ordinal;
       // "On the top floor" is no ranking of floors.
       is_top_doubtful_ = is_oblique_ && !part.count && !part.measure && !request_.outputs.empty();
       if (link_ && link_->link->negated) return false;
@@ -538,14 +580,17 @@ class Assembler {
         (as<Noun>(clause_ + 1) != nullptr && clause_->item->leaves.back().kind == Leaf::Kind::function_word &&
          !clause_[1].joints.has(preposition, conjunction, comma, end, be, does)))
       return false;
+    // In "the most viewed ships" and "the highest total fare", the ranking is only the start of a phrase.
+    const bool is_bare_most = clause_->item->leaves.size() == 1 && *part.measure == Term{};
+    const bool is_touched = clause_[1].item != nullptr && clause_[1].item->begin == clause_->item->end;
+    const bool goes_on = as<Noun>(clause_ + 1) != nullptr || as<Measure>(clause_ + 1) != nullptr ||
+                         (is_bare_most && as<Link>(clause_ + 1) != nullptr && as<Noun>(clause_ + 2) != nullptr);
+    if (is_touched && goes_on && (is_bare_most || clause_->item->leaves.back().kind == Leaf::Kind::verb)) return false;
     // "Most" alone follows a verb.
-    if (clause_->item->leaves.size() == 1 && *part.measure == Term{} &&
-        (!link_ || link_->link->kind != Link::Kind::verb))
-      return false;
+    if (is_bare_most && (!link_ || link_->link->kind != Link::Kind::verb)) return false;
     // "Who paid the most" may be by the amount.
     request_.unsure |=
-        clause_->item->leaves.size() == 1 && *part.measure == Term{} &&
-        std::ranges::any_of(link_->link->hinted, [&](const std::string& id) {
+        is_bare_most && std::ranges::any_of(link_->link->hinted, [&](const std::string& id) {
           return model_.find_entity(id) != nullptr &&
                  std::ranges::contains(model_.fields_of(id), catalog::Role::additive, &catalog::Field::role);
         });
@@ -580,6 +625,8 @@ class Assembler {
 
   bool read(const Having& having) {
     request_.thresholds.push_back(having);
+    if (having.needs_whether)
+      return request_.asks_whether && request_.outputs.empty() && !link_ && request_.steps.empty();
     if (!having.is_floating) {
       const bool is_overall = request_.asks_whether && !main_;
       if (is_overall && having.measure.counted) set_noun(*having.measure.counted);
@@ -667,6 +714,7 @@ class Assembler {
   bool finish() {
     const Joints said = request_.said;
     request_.unsure |= is_top_doubtful_ && !request_.ranking->measure;
+    request_.unsure |= has_loose_name_ && !said.has(chart, scatter, versus);
     request_.unsure |= (needs_pronoun_ || (has_second_things_ && !last_owner_)) && !said.has(pronoun, theirs, each);
     const bool is_split = !request_.groups.empty() || std::ranges::any_of(request_.outputs, [](const Output& output) {
       return !is_figure(output);
@@ -676,6 +724,13 @@ class Assembler {
       return false;
     if (request_.window && request_.comparison == Comparison{.op = plan::Operator::change, .is_course = true})
       request_.comparison.reset();
+    // "The highest share of ...".
+    if (const auto extreme = request_.comparison.value_or(Comparison{}).extreme;
+        extreme && request_.window && request_.window->kind == plan::WindowKind::share &&
+        request_.comparison == Comparison{.is_course = true, .extreme = extreme}) {
+      request_.window->extreme = extreme;
+      request_.comparison.reset();
+    }
     return !request_.comparison || !request_.comparison->is_course ||
            (said.has(compare) && (request_.comparison->base || request_.comparison->lag));
   }
@@ -714,6 +769,7 @@ class Assembler {
   bool has_late_figure_ = false;
   bool needs_pronoun_ = false;
   bool has_second_things_ = false;
+  bool has_loose_name_ = false;
   bool is_top_doubtful_ = false;
 };
 

@@ -16,6 +16,28 @@ std::unexpected<Error> no_yes_or_no() {
               "cannot tell which this asks.");
 }
 
+// "The first 5 rows", "10 rows" and "the last trip in the file" go by where they stand, whatever dates they have.
+Result<> rank_by_position(Draft& draft) {
+  auto& ranking = draft.request.ranking;
+  const auto things = ranking && ranking->ranked ? ranking->ranked->keys.back().subject : std::nullopt;
+  if (!things) return {};
+  const bool is_of_file = things->is_generic || draft.request.said.has(in_file);
+  const catalog::Field* position = catalog::row_number_of(draft.model(), things->entity->id);
+  if (ranking->is_ordinal && !is_of_file) {
+    const bool has_no_date = draft.model().field(ranking->measure->aggregate.field->id).is_row_number();
+    draft.guess_if(has_no_date && draft.model().entities.size() > 1);
+    return has_no_date && (position == nullptr || position->id != ranking->measure->aggregate.field->id) ? misreading()
+                                                                                                         : Result<>();
+  }
+  if (!ranking->is_ordinal &&
+      (ranking->measure || ranking->is_merit || !things->is_generic || !draft.request.order.empty()))
+    return {};
+  if (position == nullptr || things->key != nullptr) return misreading();
+  if (!ranking->is_ordinal) ranking->direction = reversed(ranking->direction.value_or(plan::Direction::descending));
+  ranking->measure = term_of(plan::Function::sum, {position}, Measure::Term::Form::bare);
+  return {};
+}
+
 }  // namespace
 
 Result<std::vector<Step>> prepare_yes_or_no(Draft& draft) {
@@ -23,10 +45,17 @@ Result<std::vector<Step>> prepare_yes_or_no(Draft& draft) {
   std::vector<Step> demanded;
   if (!request.groups.empty() || request.ranking || request.window || !request.order.empty()) return no_yes_or_no();
   if (request.comparison || !request.thresholds.empty()) {
+    if (request.said.has(most_of)) return no_yes_or_no();
     // What else is named only says whose figures they are.
     for (const Output& output : std::exchange(request.outputs, {})) {
       const auto* key = std::get_if<Key>(&output.what);
       if (key != nullptr && !is_quantity(*key) && !(key->subject && request.comparison)) return no_yes_or_no();
+      const auto is_judged = [&](const Having& having) {
+        return having.measure.aggregate == std::get<Measure::Term>(output.what).aggregate &&
+               having.measure.metric == std::get<Measure::Term>(output.what).metric;
+      };
+      if (key == nullptr && !request.comparison && std::ranges::none_of(request.thresholds, is_judged))
+        return no_yes_or_no();
       if (request.comparison) request.outputs.push_back(output);
     }
     return demanded;
@@ -40,10 +69,13 @@ Result<std::vector<Step>> prepare_yes_or_no(Draft& draft) {
   if (entity == nullptr || request.outputs.size() > 1 || (things != nullptr && is_quantity(*things)) ||
       (things == nullptr && !request.outputs.empty()))
     return no_yes_or_no();
-  const bool is_of_all =
-      things != nullptr && request.outputs.front().joints.has(all) && rows_of(*things, draft.model()) == entity;
-  const bool is_of_any = request.said.has(any, there) && !request.said.has(all);
-  const bool is_of_one = picks_one_row(request, draft.model(), entity->id) && request.steps.size() > 1;
+  const bool is_of_all = things != nullptr && request.outputs.front().joints.has(all, most_of) &&
+                         rows_of(*things, draft.model()) == entity;
+  const bool is_about_gaps = things == nullptr && request.steps.size() == 1 &&
+                             std::holds_alternative<plan::IsMissing>(request.steps[0].predicate.condition.node);
+  const bool is_of_any = (request.said.has(any, there) || is_about_gaps) && !request.said.has(all, most_of);
+  const bool is_of_one =
+      !request.said.has(most_of) && picks_one_row(request, draft.model(), entity->id) && request.steps.size() > 1;
   if (request.steps.empty() || (!is_of_all && !is_of_any && !is_of_one)) return no_yes_or_no();
   if (is_of_all) {
     const auto verb = std::ranges::find_if(request.steps, [](const Step& step) {
@@ -53,7 +85,9 @@ Result<std::vector<Step>> prepare_yes_or_no(Draft& draft) {
     demanded.assign(first, request.steps.end());
     request.steps.erase(first, request.steps.end());
   }
-  const bool counts_values = things != nullptr && things->attribute && rows_of(*things, draft.model()) == nullptr;
+  const bool counts_values = things != nullptr && things->attribute &&
+                             things->attribute->field->role != catalog::Role::flag &&
+                             rows_of(*things, draft.model()) == nullptr;
   Measure::Term count = counts_values
                             ? term_of(plan::Function::count_distinct, *things->attribute)
                             : count_of(things != nullptr && things->subject ? *things->subject : Subject{entity});
@@ -65,6 +99,7 @@ Result<std::vector<Step>> prepare_yes_or_no(Draft& draft) {
 }
 
 Result<> bind_call(Draft& draft) {
+  TRY(rank_by_position(draft));
   TRY(select_judged(draft));
   const std::vector<Step> demanded = draft.request.asks_whether ? TRY(prepare_yes_or_no(draft)) : std::vector<Step>();
   if (TRY(sort_outputs(draft))) {
@@ -79,7 +114,13 @@ Result<> bind_call(Draft& draft) {
   if (!demanded.empty()) {
     const plan::Condition condition = TRY(bind_steps(draft, demanded));
     if (plan::is_always(condition)) return misreading();
-    draft.call.measures.front() = filtered(draft.call.measures.front(), {plan::Not{condition}});
+    plan::Measure& count = draft.call.measures.front();
+    if (draft.request.said.has(most_of)) {
+      count = {plan::Arithmetic{plan::Operator::ratio, filtered(count, condition), count}};
+      draft.call.having = {{0, plan::Comparator::greater, *Decimal::parse("0.5")}};
+    } else {
+      count = filtered(count, {plan::Not{condition}});
+    }
   }
   if (draft.request.asks_whether != (draft.call.breakdowns.empty() && !draft.call.having.empty())) return misreading();
   return bind_order(draft);

@@ -66,6 +66,21 @@ void split_compared(Request& request, const catalog::Model& model) {
   }
 }
 
+// To list every value of a column, "for red, green and blue", leaves nothing out: it asks for each.
+void split_by_listed(Request& request, const catalog::Model& model) {
+  for (Step& step : request.steps) {
+    const auto* set = std::get_if<plan::InSet>(&step.predicate.condition.node);
+    const catalog::Field* field = set != nullptr && step.predicate.means_each ? &model.field(set->field.id) : nullptr;
+    const bool is_plain_total = !step.link && !request.ranking && !request.window && !request.asks_whether &&
+                                request.thresholds.empty() && !step.joints.has(both) && !step.says_where &&
+                                (!request.said.has(overall) || !request.groups.empty());
+    if (field == nullptr || (!step.predicate.splits && (!is_plain_total || set->values.size() != field->labels.size())))
+      continue;
+    request.groups.push_back({{.attribute = Attribute{field, set->field.via}}});
+    step.predicate.means_each = false;
+  }
+}
+
 // The side that is compared is the filter on the same column as the other side.
 Result<> take_subject(Request& request) {
   Comparison& comparison = *request.comparison;
@@ -331,7 +346,13 @@ Result<std::vector<Step>> prepare_comparisons(Draft& draft) {
   Request& request = draft.request;
   if (request.said.has(compare) && !request.comparison.value_or(Comparison{}).base)
     split_compared(request, draft.model());
+  split_by_listed(request, draft.model());
   if (request.comparison && request.window) return misreading();
+  if (request.window && request.window->extreme) {
+    if (request.ranking && (request.ranking->measure || request.ranking->direction)) return misreading();
+    if (request.ranking) request.ranking->direction = request.window->extreme;
+    if (request.measures.empty()) request.measures.emplace_back();
+  }
   if (request.comparison && request.ranking && !request.ranking->direction)
     request.ranking->direction = request.comparison->extreme;
   if (request.comparison) TRY(prepare_change(draft));
@@ -354,7 +375,13 @@ Result<> bind_comparisons(Draft& draft, std::span<const Step> part) {
       measure = {plan::Windowed{window->kind, measure, window->buckets}};
     return {};
   }
-  return draft.call.measures.size() > 1 || !draft.call.having.empty() ? misreading() : bind_share(draft, part);
+  if (draft.call.measures.size() > 1 || !draft.call.having.empty()) return misreading();
+  TRY(bind_share(draft, part));
+  if (!window->extreme) return {};
+  if (draft.call.breakdowns.empty() || draft.request.groups.size() > 1) return misreading();
+  if (!draft.call.top) draft.call.top = {1, 0, *window->extreme};
+  draft.call.order.clear();
+  return {};
 }
 
 }  // namespace crossfoot::language

@@ -11,7 +11,6 @@
 namespace crossfoot::language {
 namespace {
 
-using catalog::Field;
 using plan::Condition;
 using enum Joint;
 
@@ -87,7 +86,7 @@ class StepBinder {
            });
   }
 
-  Result<> add_own(Predicate predicate) {
+  Result<> add_own(const Predicate& predicate) {
     if (predicate.verb_date != nullptr && predicate.verb_date->nulls == 0) return {};
     if (pools_periods(draft_, predicate))
       return fail(ErrorCode::not_allowed,
@@ -102,7 +101,7 @@ class StepBinder {
     draft_.guess_if(counts_things && !step_.says_where &&
                     (predicate.means_each || predicate.is_exclusive || (negates(predicate) && !step_.joints.has(be))) &&
                     draft_.request.groups.empty());
-    if (step_.joints.has(Joint::both) && predicate.means_each) return misreading();
+    if ((step_.joints.has(Joint::both) || predicate.splits) && predicate.means_each) return misreading();
     const Condition condition = TRY(with_dates(draft_, predicate.condition, bases_, predicate.year_guessed));
     const bool is_spelt_out = step_.says_where && predicate.form != Predicate::Form::bare;
     if (!is_spelt_out && contradicts(own_, condition)) return misreading();
@@ -291,6 +290,18 @@ class StepBinder {
   bool is_after_negation_ = false;
 };
 
+// "Pilots who live in Oslo or have a licence". With any third condition, the reach of "or" is in doubt.
+Result<Condition> bind_either(Draft& draft, std::span<const Step> steps) {
+  plan::AnyOf any;
+  for (const Step& step : steps) {
+    const Condition side = TRY(bind_steps(draft, std::span(&step, 1)));
+    if (!plan::is_always(side)) any.parts.push_back(side);
+  }
+  const bool is_split_right = steps.back().joints.has(alternative) ||
+                              std::holds_alternative<plan::InCall>(steps.back().predicate.condition.node);
+  return any.parts.size() == 2 && is_split_right ? Result<Condition>({any}) : misreading();
+}
+
 }  // namespace
 
 Result<Condition> bind_steps(Draft& draft, std::span<const Step> steps) { return StepBinder(draft).bind(steps); }
@@ -298,7 +309,9 @@ Result<Condition> bind_steps(Draft& draft, std::span<const Step> steps) { return
 Result<> bind_filters(Draft& draft) {
   for (plan::Measure& measure : draft.call.measures) measure = TRY(with_dates(draft, measure));
   const std::vector<Step> steps = draft.request.steps;
-  draft.call.where = plan::all_of(draft.call.where, TRY(bind_steps(draft, steps)));
+  draft.call.where = plan::all_of(
+      draft.call.where, TRY(draft.request.said.has(alternative) && !draft.shows_only_keys ? bind_either(draft, steps)
+                                                                                          : bind_steps(draft, steps)));
   draft.call.where = plan::all_of(draft.call.where, TRY(bind_roles(draft)));
   review_time(draft);
   return {};

@@ -13,7 +13,7 @@ namespace {
 
 using catalog::Field;
 using plan::Breakdown;
-using plan::Direction;
+
 using Breakdowns = std::vector<Breakdown>;
 
 Grain default_grain(Draft& draft, const plan::FieldRef& ref) {

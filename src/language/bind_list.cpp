@@ -64,10 +64,10 @@ bool lists_values(const Draft& draft, const std::vector<Key>& columns, const std
   const auto mentions = request.mentions();
   const bool is_of_rows =
       (!mentions.empty() && mentions.front().key == nullptr && mentions.front().entity->id == entity) ||
-      request.said.has(Joint::scatter, Joint::versus) || std::ranges::any_of(columns, is_quantity) ||
+      request.said.has(Joint::scatter, Joint::versus, Joint::axis) || std::ranges::any_of(columns, is_quantity) ||
       picks_one_row(request, model, entity);
-  return !request.ranking && std::ranges::none_of(columns, is_row) && std::ranges::all_of(columns, can_be_group) &&
-         (request.said.has(Joint::distinct) || !is_of_rows);
+  return !request.ranking && !request.said.has(Joint::repeats) && std::ranges::none_of(columns, is_row) &&
+         std::ranges::all_of(columns, can_be_group) && (request.said.has(Joint::distinct) || !is_of_rows);
 }
 
 // "The friends of Ann" are not Ann.
@@ -94,7 +94,7 @@ Result<> bind_list(Draft& draft) {
   for (const Subject& subject : request.mentions() | std::views::take(1)) {
     const auto is_borrowed = [&](const Key& key) {
       return key.attribute && is_named(*key.attribute->field, "intrinsic_noun") && !key.attribute->is_owned &&
-             key.attribute->field->name.find(' ') == std::string::npos &&
+             !key.attribute->field->name.contains(' ') &&
              !reaches_all(model, {subject.entity->id}, {key.attribute->field->entity});
     };
     draft.guess_if(request.steps.front().joints.has(Joint::of) && std::ranges::any_of(columns, is_borrowed));
@@ -139,6 +139,8 @@ Result<> bind_list(Draft& draft) {
     draft.call.measures = {{plan::Aggregate{plan::Function::max, entity, by}}};
     const bool is_plural =
         !request.ranking->count && request.ranking->ranked && request.ranking->ranked->keys.back().plural;
+    // "The earliest, by date" is not one for each date.
+    if (model.field(by.id).role == catalog::Role::time && std::ranges::contains(columns, Key{})) return misreading();
     if (is_plural && !draft.either()) {
       draft.call.order = {{plan::Target::measure, 0, *request.ranking->direction}};
     } else {

@@ -9,7 +9,7 @@ namespace crossfoot::language {
 namespace {
 
 using plan::Direction;
-using plan::Sort;
+
 using plan::Target;
 using Term = Measure::Term;
 

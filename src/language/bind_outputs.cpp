@@ -64,6 +64,9 @@ Result<> place_lone_measure(Request& request, const catalog::Model& model) {
   const Term term = *ranking->measure;
   const bool is_bare = term.form == Term::Form::bare;
   request.ranking.reset();
+  // "A scatter of fare by distance".
+  if (is_bare && request.said.has(scatter) && request.order.empty())
+    return request.outputs.push_back({Key{.attribute = Attribute{&model.field(term.aggregate.field->id)}}}), Result<>();
   const auto unsaid =
       std::ranges::find_if(request.order, [](const Ordering& one) { return !one.measure && !one.group; });
   if (unsaid != request.order.end() && request.order.size() == 1) {
@@ -92,7 +95,7 @@ Result<bool> asks_for_list(Draft& draft, const std::vector<Key>& keys) {
   std::vector<Key> labels(std::from_range, keys | std::views::filter(std::not_fn(is_quantity)));
   const bool shows_labels = !labels.empty();
   labels.append_range(request.groups | std::views::transform(&Split::key));
-  if (said.has(scatter) ||
+  if (said.has(scatter) || (said.has(axis) && quantities.size() > 1) ||
       (said.has(versus) && quantities.size() > 1 && std::ranges::none_of(quantities, has_few_steps)))
     return true;
   if (said.has(spread, on_average)) return false;
@@ -220,7 +223,9 @@ Result<> make_measures_and_groups(Draft& draft) {
         std::ranges::any_of(request.judged, is_it) || std::ranges::any_of(given, is_it, &Split::key) ||
         (has_term &&
          std::ranges::any_of(keys, [&](const Key& things) { return determines(draft.model(), things, key); }));
-    const bool is_step = is_quantity(key) && has_steps(*key.attribute->field) &&
+    const bool is_counted_by = is_quantity(key) && only_counts && request.said.has(chart) &&
+                               has_few_values(*key.attribute->field) && given.empty() && keys.size() == 1;
+    const bool is_step = is_quantity(key) && (has_steps(*key.attribute->field) || is_counted_by) &&
                          (has_term ? only_counts || &output < &*first_term || !output.joints.has(conjunction, comma)
                                    : quantities > 1 && request.said.has(versus) && has_few_steps(key));
     // "The distribution of weight" counts rows; "the distribution of fares by depot" adds fares up.
@@ -297,6 +302,8 @@ Result<> nest_all(Draft& draft) {
            });
   };
   const bool is_nested = std::ranges::any_of(request.groups, &Split::is_judged);
+  if (std::ranges::any_of(request.groups, [](const Split& group) { return group.is_unit && !group.is_judged; }))
+    return misreading();
   // In "total fare and average fare per driver", the total may or may not be for each driver.
   draft.guess_if(is_nested && std::ranges::any_of(request.measures, [](const Term& term) {
                    return !term.outer && plan::starts_at_zero(term.aggregate.function);
@@ -374,7 +381,7 @@ Result<bool> sort_outputs(Draft& draft) {
           return is_quantity(key) && !determines(draft.model(), request.judged.back(), key);
         });
     if (is_row_ranking ? !has_other_quantity : TRY(asks_for_list(draft, keys)))
-      return request.is_fragment && !request.said.has(scatter) ? Result<bool>(misreading()) : true;
+      return request.is_fragment && !request.said.has(scatter, axis) ? Result<bool>(misreading()) : true;
   }
   const std::size_t given = request.groups.size();
   TRY(make_measures_and_groups(draft));

@@ -151,7 +151,8 @@ Asked what_is_asked(Draft& draft) {
   // "The total fare of the top 5 depots" may be one figure or five.
   const bool is_one_total =
       !is_shown && !shows_others && is_several && (!request.ranking || request.window || (has_total && draft.either()));
-  asked.needs_earlier_call = shows_others || asked.is_of_the_things || is_one_total || request.asks_whether;
+  asked.needs_earlier_call = request.said.has(Joint::alternative) || shows_others || asked.is_of_the_things ||
+                             is_one_total || request.asks_whether;
   return asked;
 }
 
@@ -191,16 +192,20 @@ Result<> select_judged(Draft& draft) {
   }
   const catalog::Entity* rows = rows_of(things, draft.model());
   Joints joints;
-  for (const Step& step : std::exchange(request.steps, {})) {
-    const plan::FieldRef* ref = plan::tested_field(step.predicate.condition);
+  const std::vector<Step> steps = std::exchange(request.steps, {});
+  if (request.asks_whether && selection.ranking &&
+      (steps.empty() || steps.back().is_spent || plan::is_always(steps.back().predicate.condition)))
+    return misreading();
+  if (request.said.has(Joint::alternative) && (selection.ranking || selection.thresholds.size() > 1))
+    return misreading();
+  for (const Step& step : steps) {
     // "Is the commonest colour red?"
-    const bool is_the_question =
-        request.asks_whether && selection.ranking && ref != nullptr &&
-        (things.attribute ? ref->id == things.attribute->field->id : step.joints.has(Joint::be));
+    const bool is_the_question = request.asks_whether && selection.ranking && &step == &steps.back() && !step.is_spent;
+    const bool is_alternative = request.said.has(Joint::alternative) && !step.is_spent;
     const Strings tested = tested_entities(step.predicate.condition, draft.model());
     const bool is_theirs = plan::is_always(step.predicate.condition) ||
                            (rows != nullptr && !tested.empty() && reaches_all(draft.model(), {rows->id}, tested));
-    const bool is_inner = !is_the_question && (step.follows_judged || asked.is_of_the_things);
+    const bool is_inner = !is_the_question && !is_alternative && (step.follows_judged || asked.is_of_the_things);
     const bool is_whole = request.window && !step.is_spent && is_theirs && !step.link;
     if (step.is_spent) joints.add(step.joints), joints.add(step.is_relative ? Joint::relative : Joint::be);
     if (is_inner) selection.steps.push_back(step);

@@ -36,8 +36,8 @@ struct Pattern {
 const std::vector<std::vector<Pattern>>& patterns() {
   static const auto indexed = [] {
     std::vector<std::vector<Pattern>> all(phrase_names.size() + word_class_count());
-    for (const auto rules :
-         {noun_rules(), period_rules(), predicate_rules(), measure_rules(), clause_rules(), comparison_rules()}) {
+    for (const auto rules : {joint_rules(), noun_rules(), period_rules(), predicate_rules(), measure_rules(),
+                             clause_rules(), comparison_rules()}) {
       for (const Rule& rule : rules) {
         Pattern pattern{&rule};
         for (const std::string_view name : split(rule.pattern, ' '))
@@ -82,8 +82,9 @@ class ChartBuilder {
 
   void fill(const Pattern& pattern, std::size_t slot, std::size_t at) {
     static const int article = word_class("article");
+    static const int padding = word_class("padding");
     for (const Item& item : chart_[at]) {
-      if (is_word(item, article)) fill(pattern, slot, item.end);
+      if (is_word(item, article) || is_word(item, padding)) fill(pattern, slot, item.end);
       if (symbol_of(item.phrase) != pattern.slots[slot].symbol) continue;
       matched_[slot] = &item;
       extend(pattern, slot + 1, item.end);
@@ -124,10 +125,11 @@ std::optional<Joints> as_joints(const Item& item) {
     std::vector<std::optional<Joint>> joints(word_class_count());
     int position = 0;
     for (const std::string_view name :
-         {"filler", "article", "overall",     "opener",  "list", "which",      "relative", "be",
-          "there",  "pronoun", "theirs",      "any",     "all",  "each",       "both",     "distinct",
-          "where",  "agent",   "preposition", "and",     "end",  "chart",      "spread",   "scatter",
-          "versus", "compare", "idle",        "instead", "also", "on_average", "does",     "who"})
+         {"filler",  "article", "overall",     "opener",  "list",       "which",      "relative", "be",
+          "there",   "pronoun", "theirs",      "any",     "all",        "each",       "both",     "distinct",
+          "where",   "agent",   "preposition", "and",     "end",        "chart",      "spread",   "scatter",
+          "versus",  "compare", "idle",        "instead", "also",       "on_average", "does",     "who",
+          "in_file", "axis",    "repeats",     "most_of", "alternative"})
       joints[word_class(name)] = static_cast<Joint>(position++);
     return joints;
   }();
@@ -135,6 +137,8 @@ std::optional<Joints> as_joints(const Item& item) {
   if (word == nullptr || !by_class[word->word_class]) return std::nullopt;
   Joints joints;
   joints.add(word->value == "comma" ? Joint::comma : *by_class[word->word_class]);
+  if (joints.has(Joint::axis)) joints.add(Joint::chart);
+  if (joints.has(Joint::alternative)) joints.add(Joint::conjunction);
   for (const auto& [value, joint] : {std::pair("of", Joint::of),
                                      {"from", Joint::from},
                                      {"to", Joint::to},

@@ -57,6 +57,15 @@ std::optional<Group> group_at(const Matched& m, std::size_t position) {
   return m.has(position) ? std::optional(m.at<Group>(position)) : std::nullopt;
 }
 
+Produced by_scale(const Scale& scale, Produced rankings) {
+  for (Phrase& phrase : rankings) {
+    Ranking& ranking = std::get<Ranking>(phrase);
+    if (scale.needs_noun && !ranking.ranked->keys[0].subject) return {};
+    ranking.is_ordinal = scale.needs_noun;
+  }
+  return rankings;
+}
+
 Produced superlative(const Matched& m) {
   const auto& scale = m.at<Scale>(2);
   const auto ranked = group_at(m, 3);
@@ -68,7 +77,7 @@ Produced superlative(const Matched& m) {
   if (ranked && ranked->keys[0].subject &&
       !catalog::reaches(m.context.model, ranked->keys[0].subject->entity->id, scale.field->entity))
     return {};
-  return extreme(m, term_of(scale), direction_of(scale), is_its_column ? std::nullopt : ranked);
+  return by_scale(scale, extreme(m, term_of(scale), direction_of(scale), is_its_column ? std::nullopt : ranked));
 }
 
 bool is_of_time(const Term& term, const Matched& m) {
@@ -113,6 +122,30 @@ Produced threshold_before(const Bounds& bounds, const Measure& measure) {
 
 Bounds exactly(const Number& number) { return {{{Comparator::equal, number}}}; }
 
+// The values less the different ones, against zero.
+Produced repeats(const Attribute& attribute, Comparator comparator) {
+  const Term extra{
+      .op = plan::Operator::difference,
+      .operands = {term_of(plan::Function::count, attribute), term_of(plan::Function::count_distinct, attribute)}};
+  return attribute.is_verb
+             ? Produced()
+             : Having{.measure = extra, .bounds = {{{comparator, {{Decimal{0}}}}}}, .needs_whether = true};
+}
+
+// "From most trips to fewest", "from the highest fare to the lowest".
+Produced from_end_to_end(const Matched& m) {
+  const auto term = single_at(m, 2);
+  const bool fits = term && m.value(1) != m.value(4) && (!m.has(5) || m.at<Measure>(5) == m.at<Measure>(2));
+  return fits ? Ordering{term, {}, m.meaning<Direction>(1)} : Produced();
+}
+
+// "Starting with the most trips", "with the oldest pilot first".
+Produced led_by(const Ranking& ranking) {
+  return ranking.measure && ranking.direction && !ranking.count && !ranking.ranked && !ranking.is_merit
+             ? Ordering{ranking.measure, {}, ranking.direction}
+             : Produced();
+}
+
 Produced sorted(const Matched& m, Ordering key) {
   if (m.has(1) && m.has(3)) return {};
   if (m.has(1) || m.has(3)) key.direction = m.meaning<Direction>(m.has(1) ? 1 : 3);
@@ -136,7 +169,7 @@ const Rule rules[] = {
      [](const Matched& m) -> Produced {
        const auto& attribute = m.at<Attribute>(0);
        const Field& field = *attribute.field;
-       return (!field.is_measure() || has_steps(field)) && !attribute.is_verb
+       return (!field.is_measure() || has_steps(field) || has_few_values(field)) && !attribute.is_verb
                   ? one({.attribute = attribute, .plural = attribute.plural})
                   : Produced();
      }},
@@ -204,6 +237,14 @@ const Rule rules[] = {
                        m.value(0) == "each" || m.value(0) == "every",
                        m.value(0) == "plain"};
      }},
+    {"in a single day", "in_one Group",
+     [](const Matched& m) -> Produced {
+       const auto& keys = m.at<Group>(1).keys;
+       const bool is_unit =
+           keys.size() == 1 && !keys[0].plural &&
+           (keys[0].grain || (keys[0].subject && !keys[0].subject->is_by_value && is_plain(*keys[0].subject)));
+       return is_unit ? Grouping{.group = m.at<Group>(1), .per = true, .is_unit = true} : Produced();
+     }},
     {"over the years", "by_time Group",
      [](const Matched& m) -> Produced {
        const Key& key = m.at<Group>(1).keys[0];
@@ -250,7 +291,7 @@ const Rule rules[] = {
      [](const Matched& m) {
        const auto& scale = m.at<Scale>(0);
        return scale.degree == Scale::Degree::superlative
-                  ? counted(m, 1, {m.at<Group>(2), term_of(scale), direction_of(scale)})
+                  ? by_scale(scale, counted(m, 1, {m.at<Group>(2), term_of(scale), direction_of(scale)}))
                   : Produced();
      }},
     {"the 3 most common ports", "top_of? Number? most common Group?",
@@ -278,6 +319,23 @@ const Rule rules[] = {
        if (term && is_of_time(*term, m)) return Produced();
        if (term && term->form == Term::Form::bare) term->is_amount = true;
        return extreme(m, term, m.meaning<Direction>(2));
+     }},
+    {"the 3 best scores", "top_of? Number? merit Measure",
+     [](const Matched& m) {
+       const auto term = single_at(m, 3);
+       Produced each = term && term->form != Term::Form::bare_subject && !is_of_time(*term, m)
+                           ? extreme(m, term, m.meaning<Direction>(2))
+                           : Produced();
+       for (Phrase& phrase : each) std::get<Ranking>(phrase).is_merit = true;
+       return each;
+     }},
+    {"largest in terms of fare", "extreme rank_by Measure",
+     [](const Matched& m) -> Produced {
+       return single_at(m, 2) ? Ranking{{}, single_at(m, 2), m.meaning<Direction>(0)} : Produced();
+     }},
+    {"(by trip count)", "open rank_by Measure close",
+     [](const Matched& m) -> Produced {
+       return single_at(m, 2).transform([](const Term& term) { return Ranking{{}, term}; });
      }},
     {"the highest 3 fares", "extreme Number Measure",
      [](const Matched& m) {
@@ -324,6 +382,29 @@ const Rule rules[] = {
      }},
     {"at least 4 trips", "Bounds inside? Measure",
      [](const Matched& m) { return threshold_before(m.at<Bounds>(0), m.at<Measure>(2)); }},
+    {"at least 4 of the trips", "Bounds of Subject",
+     [](const Matched& m) -> Produced {
+       return m.at<Subject>(2).plural && m.at<Bounds>(0).limits[0].second.mark.empty()
+                  ? Having{count_of(m.at<Subject>(2)), m.at<Bounds>(0)}
+                  : Produced();
+     }},
+    {"(are) the plates unique", "Attribute be? all? distinct",
+     [](const Matched& m) { return repeats(m.at<Attribute>(0), Comparator::equal); }},
+    {"(are there) duplicate plates", "duplicate Attribute",
+     [](const Matched& m) { return repeats(m.at<Attribute>(1), Comparator::greater); }},
+    {"(is) the fare the same", "Attribute be? same",
+     [](const Matched& m) -> Produced {
+       return Having{.measure = term_of(plan::Function::count_distinct, m.at<Attribute>(0)),
+                     .bounds = exactly({{Decimal{1}}}),
+                     .needs_whether = true};
+     }},
+    {"total weight over 100 kg", "Measure copula? Bounds Attribute",
+     [](const Matched& m) {
+       const auto& field = m.at<Measure>(0).terms[0].aggregate.field;
+       return field && field->id == m.at<Attribute>(3).field->id && m.at<Attribute>(3).field->is_measure()
+                  ? threshold(m.at<Measure>(0), m.at<Bounds>(2))
+                  : Produced();
+     }},
     {"at least one trip", "Bounds Subject",
      [](const Matched& m) -> Produced {
        return m.at<Subject>(1).plural || m.at<Subject>(1).may_be_quantity
@@ -379,6 +460,11 @@ const Rule rules[] = {
        const bool spans_one_scale = start.field == m.at<Scale>(3).field && start.rises != m.at<Scale>(3).rises;
        return spans_one_scale ? Ordering{term_of(start), {}, direction_of(start)} : Produced();
      }},
+    {"from most trips to fewest", "from most Measure to most Measure?", from_end_to_end},
+    {"from the highest fare to the lowest", "from extreme Measure to extreme Measure?", from_end_to_end},
+    {"starting with the most trips", "starting Ranking", [](const Matched& m) { return led_by(m.at<Ranking>(1)); }},
+    {"with the most common first", "has Ranking first",
+     [](const Matched& m) { return m.value(0) == "with" ? led_by(m.at<Ranking>(1)) : Produced(); }},
     {"oldest first", "Scale first",
      [](const Matched& m) -> Produced {
        return m.at<Scale>(0).degree == Scale::Degree::superlative

@@ -107,7 +107,8 @@ const Rule rules[] = {
      [](const Matched& m) { return exceeds(m.at<Measure>(1), m.meaning<Comparator>(0), m.at<Measure>(3)); }},
     {"total fare exceeds total cost", "Measure copula? comparator Measure",
      [](const Matched& m) {
-       const bool counts = m.at<Measure>(3).terms[0].form == Term::Form::bare_subject;
+       const bool counts = m.at<Measure>(3).terms[0].form == Term::Form::bare_subject ||
+                           m.at<Measure>(0).terms[0].form == Term::Form::bare_subject;
        return counts ? Produced() : exceeds(m.at<Measure>(0), m.meaning<Comparator>(2), m.at<Measure>(3));
      }},
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <ranges>
 
+#include <functional>
 #include "catalog/routes.h"
 #include "plan/terms.h"
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <ranges>
 
+#include "catalog/routes.h"
 #include "language/english.h"
 #include "language/rule.h"
 #include "language/vocabulary.h"
@@ -17,7 +18,9 @@ using Match = Leaf::Match;
 
 const Field* field_of(const Name& name) {
   const auto* attribute = std::get_if<Attribute>(&name.phrase);
-  return attribute != nullptr && attribute->via.empty() && name.match < Match::synonym ? attribute->field : nullptr;
+  return attribute != nullptr && attribute->via.empty() && name.match < Match::synonym && !attribute->field->hidden
+             ? attribute->field
+             : nullptr;
 }
 
 // The words of a name that are none of `left_out`, nor in the list.
@@ -40,7 +43,7 @@ int fit(const WordLists::Phrases& nouns, const Name& name) {
   };
   if (has(words_but(name, 0)) || has(words_but(name, name.own)) || has(words_but(name, name.own | name.light)))
     return 2;
-  return name.fixed == 0 && has(words_but(name, ~name.head)) ? 1 : 0;
+  return name.fixed == 0 && (has(words_but(name, ~name.head)) || has(name.words.back())) ? 1 : 0;
 }
 
 class Implier {
@@ -95,7 +98,7 @@ class Implier {
   // The columns that the nouns name best, in each table.
   [[nodiscard]] std::vector<const Field*> best_named(const WordLists::Phrases& nouns,
                                                      const std::function<bool(const Field&)>& suits,
-                                                     bool keeps_prices = false) const {
+                                                     bool keeps_rivals = false) const {
     std::vector<std::pair<const Field*, int>> fits;
     for (const Name& name : nouns.empty() ? std::span<const Name>() : names_) {
       const Field* field = field_of(name);
@@ -104,10 +107,11 @@ class Implier {
     std::vector<const Field*> best;
     for (const auto& one : fits) {
       const auto beats_it = [&](const auto& other) {
-        return other.first->entity == one.first->entity && other.second > one.second;
+        // "Area" is before "surface area", but "population" is not.
+        return other.first->entity == one.first->entity && other.second > one.second &&
+               (!keeps_rivals || one.first->name.contains(other.first->name));
       };
-      if (std::ranges::none_of(fits, beats_it) || (keeps_prices && one.first->name.ends_with("price")))
-        best.push_back(one.first);
+      if (std::ranges::none_of(fits, beats_it)) best.push_back(one.first);
     }
     return best;
   }
@@ -206,7 +210,8 @@ class Implier {
       const Field* field = field_of(name);
       const std::string word =
           field != nullptr && field->role == Role::flag ? words_but(name, name.own | name.light) : "";
-      if (!word.empty() && (typed == "un" + word || typed == "non" + word || typed == "in" + word))
+      if (!word.empty() && (typed == "un" + word || typed == "non" + word || typed == "in" + word ||
+                            vocabulary("opposite", word).contains(typed)))
         add(*flag_is({field}, false), Leaf::Kind::name, field, Match::close);
     }
   }
@@ -252,6 +257,7 @@ class Implier {
 
   void add_scales(const std::string& adjective, Scale::Degree degree) {
     std::vector<Scale> scales;
+    const bool needs_noun = end_ == begin_ + 1 && english()["order_word"].contains(tokens_[begin_].text);
     for (const bool rises : {true, false}) {
       // "Years of service" is no year.
       const bool is_of_time = vocabulary(rises ? "high" : "low", adjective).contains("year");
@@ -259,7 +265,7 @@ class Implier {
         return is_graded(field) && (!is_of_time || field.role == Role::time ||
                                     !english()["date_word"].contains(singular(words_of(field.name).front())));
       };
-      const bool needs_noun = tokens_[begin_].text == "first" || tokens_[begin_].text == "last";
+
       for (const Field* field : best_named(vocabulary(rises ? "high" : "low", adjective), suits, true))
         scales.push_back({field, rises, degree, needs_noun});
     }
@@ -280,6 +286,17 @@ class Implier {
       };
       if (std::ranges::none_of(scales, is_nearer)) add(scale, Leaf::Kind::verb, scale.field);
     }
+    // Where nothing says when, the first rows are those that stand first.
+    for (const catalog::Entity& entity : needs_noun&& degree == Scale::Degree::superlative
+                                             ? std::span(model_.entities)
+                                             : std::span<const catalog::Entity>()) {
+      const Field* position = catalog::row_number_of(model_, entity.id);
+      const auto dates_it = [&](const Scale& scale) {
+        return catalog::reaches(model_, entity.id, scale.field->entity);
+      };
+      if (position != nullptr && std::ranges::none_of(scales, dates_it))
+        add(Scale{position, adjective == "late", degree, true}, Leaf::Kind::function_word, position);
+    }
   }
 
   void add_question_word() {
@@ -292,14 +309,22 @@ class Implier {
     const auto is_person = [](const Strings& words) {
       return !words.empty() && vocabulary("broader", "person").contains(singular(words.back()));
     };
+    // "Who built it?", of a builder.
+    const auto is_agent = [&](const Field& field) {
+      return (field.name.ends_with("er") || field.name.ends_with("or")) &&
+             std::ranges::any_of(items_, [&](const Item& item) {
+               const auto* link = std::get_if<Link>(&item.phrase);
+               return link != nullptr && std::ranges::contains(link->hinted, field.id);
+             });
+    };
     for (const Field& field : model_.fields) {
       if (field.hidden) continue;
       if (word == "when" && field.role == Role::time) add(Attribute{&field}, Leaf::Kind::name, &field);
       const catalog::Entity& entity = model_.entity(field.entity);
       const bool names_rows = std::ranges::contains(entity.label_fields, field.id);
-      const bool names_people =
-          field.personal == catalog::Personal::name ||
-          (field.type == catalog::Type::text && is_person(words_of(names_rows ? entity.name : field.name)));
+      const bool names_people = field.personal == catalog::Personal::name ||
+                                (field.type == catalog::Type::text &&
+                                 (is_person(words_of(names_rows ? entity.name : field.name)) || is_agent(field)));
       if (word != "who" || !names_people) continue;
       names_rows && !entity.key.empty() ? add(Subject{&entity}, Leaf::Kind::name)
                                         : add(Attribute{&field}, Leaf::Kind::name, &field);

@@ -26,14 +26,16 @@ Strings partial_matches(std::string_view question, const Parse& parse, const Rea
   Strings notes = parse.corrections;
   for (const Leaf& leaf : reading.leaves) {
     const bool names_nothing = leaf.field == nullptr && leaf.entity == nullptr && leaf.metric == nullptr;
-    if (leaf.match < (names_nothing ? Leaf::Match::synonym : Leaf::Match::partial) || leaf.kind == Leaf::Kind::value)
+    if (leaf.match < (names_nothing ? Leaf::Match::synonym : Leaf::Match::partial) ||
+        (leaf.kind == Leaf::Kind::value && leaf.match != Leaf::Match::partial))
       continue;
     const std::size_t begin = parse.tokens[leaf.begin].begin;
     notes.push_back(fmt("\"{}\" is read as {}", question.substr(begin, parse.tokens[leaf.end - 1].end - begin),
-                        leaf.field != nullptr    ? leaf.field->name
-                        : leaf.entity != nullptr ? plural(leaf.entity->name)
-                        : leaf.metric != nullptr ? leaf.metric->name
-                                                 : "no more than what links these things in the data"));
+                        leaf.kind == Leaf::Kind::value ? fmt("the only {} with that in its name", leaf.field->name)
+                        : leaf.field != nullptr        ? leaf.field->name
+                        : leaf.entity != nullptr       ? plural(leaf.entity->name)
+                        : leaf.metric != nullptr       ? leaf.metric->name
+                                                       : "no more than what links these things in the data"));
   }
   return notes;
 }

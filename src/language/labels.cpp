@@ -21,7 +21,7 @@ constexpr std::size_t max_columns_searched = 12;
 constexpr std::size_t most_categories = 100;
 
 std::string value_key(Tokens tokens) {
-  const std::string key = replaced(spaced_key(tokens), "&", "and");
+  std::string key = replaced(spaced_key(tokens), "&", "and");
   if (tokens.empty() || tokens.back().kind != Token::Kind::word) return key;
   return singular(key.ends_with("ie") ? key + "s" : key);
 }
@@ -179,6 +179,27 @@ std::vector<Item> Labels::look_up(std::string_view text, std::size_t begin, std:
   for (const Field& field : unindexed) {
     if (const auto label = context_.lookup.find(field.id, text))
       items.push_back(value_item(field, *label, {begin, end, Leaf::Kind::value}, false));
+  }
+  return items;
+}
+
+// Only where no other value has those words at all. Virginia is not short for West Virginia.
+std::vector<Item> Labels::by_part(Tokens tokens, std::size_t begin, std::size_t end) const {
+  const std::string words = value_key(tokens.subspan(begin, end - begin));
+  const auto has_them = [&](const auto& entry) {
+    return entry.first.contains(words) && (" " + entry.first + " ").contains(" " + words + " ");
+  };
+  auto found = values_ | std::views::filter(has_them);
+  const bool is_place = !vocabulary("place", words).empty() || !lists_with("place", words).empty() ||
+                        !vocabulary("state_code", words).empty();
+  if (is_place || words.size() < 4 || std::ranges::distance(found) != 1) return {};
+  std::vector<Item> items;
+  for (const auto& [field, label] : found.front().second) {
+    const bool is_surname =
+        found.front().first.ends_with(words) &&
+        (field->personal == catalog::Personal::name || vocabulary("broader", "person").contains(field->name));
+    if (!found.front().first.starts_with(words) && !is_surname) return {};
+    items.push_back(value_item(*field, *label, {begin, end, Leaf::Kind::value, Match::partial}, false));
   }
   return items;
 }

@@ -17,6 +17,8 @@ class Labels {
   void annotate(std::string_view question, Tokens tokens, std::vector<Item>& items) const;
   // Asks the database whether a column with too many values to index has this one.
   [[nodiscard]] std::vector<Item> look_up(std::string_view text, std::size_t begin, std::size_t end) const;
+  // The one value that starts with those words, or has them as its surname.
+  [[nodiscard]] std::vector<Item> by_part(Tokens tokens, std::size_t begin, std::size_t end) const;
   // Values that the word is part of, or a misspelling of.
   [[nodiscard]] std::vector<Item> suggest(Tokens tokens, std::size_t at) const;
   // The words of columns with few values, among which a misspelling is no other value.

@@ -29,15 +29,19 @@ bool is_any_word(const Item& item, std::initializer_list<std::string_view> class
 }
 
 // Declared before inferred: a column named "month" beats the month of a date, and the status "Placed" beats the verb.
-bool outranks(const Item& a, const Item& b, const std::vector<Item>& items) {
+bool outranks(const Item& a, const Item& b, const std::vector<Item>& items, bool has_several_tables) {
   const Leaf& leaf = a.leaves[0];
-  if (leaf.kind == Leaf::Kind::name && leaf.field != nullptr && leaf.match == Match::exact &&
+  // The year of one table is not that of another.
+  const bool is_one_of_several = leaf.field != nullptr && leaf.field->is_year() && has_several_tables;
+  if (leaf.kind == Leaf::Kind::name && leaf.field != nullptr && leaf.match == Match::exact && !is_one_of_several &&
       is_any_word(b, {"grain", "part", "tally", "rows", "share", "in_terms", "versus"}))
     return true;
   const auto* values = std::get_if<Values>(&a.phrase);
   const bool is_data = values != nullptr ? !values->needs_attribute && leaf.match == Match::exact
                                          : leaf.kind == Leaf::Kind::name && leaf.match <= Match::close;
-  if (is_data && is_any_word(b, {"verb", "chart", "idle", "spread"})) return true;
+  if (is_data &&
+      is_any_word(b, {"verb", "chart", "idle", "spread", "source", "axis", "channel", "marks", "padding", "duplicate"}))
+    return true;
   if (is_data && values != nullptr && is_any_word(b, {"preposition", "filler", "article", "pronoun", "be"}))
     return true;
   if (is_data && leaf.field != nullptr && is_any_word(b, {"sort"}) && b.end == b.begin + 1) return b.begin > 0;
@@ -64,11 +68,12 @@ bool outranks(const Item& a, const Item& b, const std::vector<Item>& items) {
          std::ranges::any_of(items, compares);
 }
 
-void drop_outranked(std::vector<Item>& items) {
+void drop_outranked(std::vector<Item>& items, bool has_several_tables) {
   std::vector<bool> outranked;
   for (const Item& item : items)
-    outranked.push_back(std::ranges::any_of(
-        items, [&](const Item& other) { return share_span(item, other) && outranks(other, item, items); }));
+    outranked.push_back(std::ranges::any_of(items, [&](const Item& other) {
+      return share_span(item, other) && outranks(other, item, items, has_several_tables);
+    }));
   std::erase_if(items, [&](const Item& item) { return outranked[&item - items.data()]; });
 }
 
@@ -116,6 +121,63 @@ void add_texts(std::string_view question, Tokens tokens, std::vector<Item>& item
     });
     if (is_sought || std::ranges::any_of(code, is_digit)) add(code);
   }
+}
+
+// "Answer with a number", "(yes/no)".
+void add_form_of_answer(Tokens tokens, std::vector<Item>& items) {
+  std::size_t end = tokens.size();
+  if (end > 0 && tokens.back().text == ")") --end;
+  for (std::size_t begin = end; begin > 1 && english()["form_word"].contains(tokens[begin - 1].text) &&
+                                tokens[begin - 1].kind != Token::Kind::quoted;
+       --begin) {
+    const Token& before = tokens[begin - 2];
+    const auto opens = [&](std::size_t words) {
+      return begin - 1 + words <= end &&
+             english()["form_opening_word"].contains(spaced_key(tokens.subspan(begin - 1, words)));
+    };
+    if (before.kind != Token::Kind::symbol || !std::string_view("?.(").contains(before.text) ||
+        (!opens(1) && !opens(2)))
+      continue;
+    items.push_back(
+        {begin - 2, tokens.size(), Word{word_class("end")}, {{begin - 2, tokens.size(), Leaf::Kind::function_word}}});
+    // Its words have no other reading.
+    std::erase_if(items, [&](const Item& item) {
+      return item.end > begin - 1 && !(is_word(item, word_class("end")) && item.begin == begin - 2);
+    });
+  }
+}
+
+// In "the serial numbers of ships", nothing is counted.
+void drop_swallowed_counts(std::vector<Item>& items) {
+  const std::vector<Item> all = items;
+  std::erase_if(items, [&](const Item& word) {
+    return is_any_word(word, {"how_many"}) && word.end == word.begin + 2 &&
+           std::ranges::any_of(all, [&](const Item& name) {
+             const Leaf& leaf = name.leaves[0];
+             return name.begin < word.begin && name.end == word.begin + 1 && leaf.kind == Leaf::Kind::name &&
+                    leaf.field != nullptr && !leaf.field->is_measure() && leaf.match <= Match::close;
+           });
+  });
+}
+
+// Asked about sellers, "their names" are the seller names and not the buyer names.
+void drop_others_columns(std::vector<Item>& items) {
+  auto subjects =
+      items | std::views::filter([](const Item& item) { return std::holds_alternative<Subject>(item.phrase); });
+  const auto first = std::ranges::min_element(subjects, {}, &Item::begin);
+  const catalog::Field* key = first == subjects.end() ? nullptr : std::get<Subject>(first->phrase).key;
+  if (key == nullptr) return;
+  const std::string prefix = key->name.substr(0, key->name.rfind(' ') + 1);
+  const auto is_part = [&](const Item& item, bool is_theirs) {
+    const Leaf& leaf = item.leaves[0];
+    return std::holds_alternative<Attribute>(item.phrase) && leaf.match == Match::partial &&
+           leaf.field->entity == key->entity && leaf.field->name.starts_with(prefix) == is_theirs;
+  };
+  const std::vector<Item> all = items;
+  std::erase_if(items, [&](const Item& item) {
+    return is_part(item, false) &&
+           std::ranges::any_of(all, [&](const Item& other) { return share_span(item, other) && is_part(other, true); });
+  });
 }
 
 }  // namespace
@@ -175,8 +237,11 @@ void Lexicon::add_known(std::string_view question, Date today, Annotation& found
   names_.annotate(tokens, items);
   labels_.annotate(question, tokens, items);
   add_enclosed(tokens, items);
-  drop_outranked(items);
+  drop_outranked(items, context_.model.entities.size() > 1);
+  drop_swallowed_counts(items);
+  drop_others_columns(items);
   add_implied(names_, context_.model, tokens, items);
+  add_form_of_answer(tokens, items);
   found.unknown = unmatched(tokens.size(), items);
 }
 
@@ -205,6 +270,15 @@ void Lexicon::add_looked_up(std::string_view question, Annotation& found) const 
     const std::string_view typed = question.substr(tokens[begin].begin, tokens[end - 1].end - tokens[begin].begin);
     found.leaves.append_range(
         labels_.look_up(tokens[begin].kind == Token::Kind::quoted ? tokens[begin].text : typed, begin, end));
+  }
+  found.unknown = unmatched(tokens.size(), found.leaves);
+  // "Lakeview" for Lakeview Meadows.
+  for (const auto& [begin, end] : spans) {
+    const auto is_name = [&](std::size_t at) { return at > 0 && is_upper(question[tokens[at].begin]); };
+    const auto positions = std::views::iota(begin, end);
+    if (std::ranges::all_of(positions, is_name) && std::ranges::any_of(positions, is_unknown) &&
+        std::ranges::any_of(question, is_lower) && !is_name(begin - 1) && (end == tokens.size() || !is_name(end)))
+      found.leaves.append_range(labels_.by_part(tokens, begin, end));
   }
   found.unknown = unmatched(tokens.size(), found.leaves);
 }

@@ -298,7 +298,7 @@ const Rule rules[] = {
                                                       : Produced();
      }},
     {"how many different ports", "how_many distinct? Predicate? Attribute", counted_values},
-    {"how many different values of port", "how_many distinct quantity_of Attribute",
+    {"how many different values of port", "how_many distinct values_of Attribute",
      [](const Matched& m) -> Produced { return one(term_of(Function::count_distinct, m.at<Attribute>(3))); }},
     {"number of known fare values", "how_many non_missing Attribute",
      [](const Matched& m) -> Produced { return one(term_of(Function::count, m.at<Attribute>(2))); }},

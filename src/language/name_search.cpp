@@ -149,7 +149,7 @@ class Names::Search {
 
   void extend(const Sense& so_far, bool in_order, bool needs_company) {
     const Name& name = names_.names_[so_far.name];
-    if (const auto match = needs_company ? std::nullopt : judge(name, so_far, in_order)) keep(name, so_far.end, *match);
+    if (const auto match = needs_company ? std::nullopt : judge(name, so_far, in_order)) keep(name, so_far, *match);
     for (std::size_t at = so_far.end; at < tokens_.size() && at <= so_far.end + 2; ++at) {
       for (const Sense& next : senses_[at]) {
         if (next.name != so_far.name || (next.words & so_far.words) != 0) continue;
@@ -179,7 +179,19 @@ class Names::Search {
       });
     });
     const bool is_serial = !attribute->field->is_measure() && english()["tally_word"].contains(name.words.back());
-    return name.fixed == 0 && !names_table && !is_serial;
+    return name.fixed == 0 && (!names_table || english()["kind_word"].contains(name.words.back())) && !is_serial;
+  }
+
+  // "Aperture", for an aperture size.
+  [[nodiscard]] bool is_loosely_named(const Name& name, const Sense& said) const {
+    const auto* attribute = std::get_if<Attribute>(&name.phrase);
+    const std::string& last = tokens_[said.end - 1].text;
+    const bool names_things = english()["thing_noun"].contains(last) ||
+                              vocabulary("broader", "person").contains(last) || singular(last) != last;
+    return attribute != nullptr && attribute->field->is_measure() && said.match <= Match::close && name.head != 0 &&
+           (said.words & name.head) == 0 && said.words + 1 == name.head && (said.words & ~name.own) != 0 &&
+           !names_things && !is_participle(last) &&
+           english()["extent_word"].contains(name.words[std::countr_zero(name.head)]);
   }
 
   [[nodiscard]] std::optional<Match> judge(const Name& name, const Sense& said, bool in_order) const {
@@ -198,11 +210,14 @@ class Names::Search {
     // "Feature 1" is one of several.
     if ((missing & std::bit_floor(all)) != 0 && all_digits(name.words.back())) return std::nullopt;
     const Bits last = std::bit_floor(all);
-    const bool says_what_it_holds = (said.words & name.head) != 0 || (said.words == last && (last & name.light) != 0 &&
-                                                                      !is_participle(name.words.back()));
+    const bool says_what_it_holds =
+        (said.words & name.head) != 0 ||
+        (said.words == last && (last & name.light) != 0 && !is_participle(name.words.back())) ||
+        (said.words == 1 && english()["quantity_noun"].contains(name.words.front()));
     const auto* attribute = std::get_if<Attribute>(&name.phrase);
     const bool is_reference = attribute != nullptr && attribute->field->role == catalog::Role::identifier;
     if (is_reference && is_participle(typed.back().text)) return std::nullopt;
+    if (!says_what_it_holds && is_loosely_named(name, said)) return std::max(best, Match::partial);
     if (!says_what_it_holds)
       return attribute != nullptr && best == Match::exact && (said.words & name.own) == 0 &&
                      !is_participle(typed.back().text)
@@ -217,11 +232,16 @@ class Names::Search {
     return std::max(best, Match::partial);
   }
 
-  void keep(const Name& name, std::size_t end, Match match) {
+  void keep(const Name& name, const Sense& said, Match match) {
+    const std::size_t end = said.end;
     const Tokens typed = tokens_.subspan(begin_, end - begin_);
     if (!may_be_name(typed)) return;
-    const bool plural =
-        std::ranges::any_of(typed, [](const Token& token) { return singular(token.text) != token.text; });
+    // A sales rep is one person.
+    const bool plural = std::ranges::any_of(typed, [&](const Token& token) {
+      return singular(token.text) != token.text &&
+             ((&token == &typed.back() && (name.is_plural || typed.size() == 1)) ||
+              !std::ranges::contains(name.plurals, token.text));
+    });
     const bool is_subject = std::holds_alternative<Subject>(name.phrase);
     // A table called "enrolled in" is asked about with that verb.
     if (is_subject && !plural && is_participle(typed.front().text) && (name.words.size() == 1 || name.glue != 0))
@@ -229,6 +249,8 @@ class Names::Search {
     found_.push_back(
         {name_item(name.phrase, {begin_, end, Leaf::Kind::name, match}, plural && (is_subject || !name.is_plural)),
          name.is_plural == plural});
+    if (auto* attribute = std::get_if<Attribute>(&found_.back().item.phrase))
+      attribute->is_loose = is_loosely_named(name, said);
   }
 
   // Columns of different tables stay rivals, for the rest of the question to decide between.
@@ -304,6 +326,11 @@ std::vector<Item> Names::suggest(Tokens tokens, std::size_t at) const {
     if (!std::ranges::contains(items, item))
       items.insert(is_meant(join(name.words, "")) ? items.begin() : items.end(), std::move(item));
   }
+  // It may be what the user calls the rows.
+  if (items.empty() && model_.entities.size() == 1 && is_english(word) && !is_participle(tokens[at].text) &&
+      word != tokens[at].text)
+    items.push_back(name_item(Subject{.entity = model_.entities.data(), .is_countable = true},
+                              {at, at + 1, Leaf::Kind::name, Match::suggested}, true));
   return items;
 }
 

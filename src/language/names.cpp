@@ -6,6 +6,7 @@
 #include <ranges>
 
 #include "catalog/routes.h"
+#include "core/enums.h"
 #include "language/english.h"
 #include "language/rule.h"
 #include "language/vocabulary.h"
@@ -85,7 +86,10 @@ void weigh_words(Name& name, const Strings& owner, std::size_t prefix) {
                is_light(name.words, at, *attribute->field)) {
       name.light |= bit;
     } else {
-      if (is_in("limiting_word", word)) name.fixed |= bit;
+      // A target audience is an audience, but target sales are no sales.
+      if (is_in("limiting_word", word) &&
+          (word != "target" || attribute == nullptr || attribute->field->type != catalog::Type::text))
+        name.fixed |= bit;
       if (!is_past_head && (name.head == 0 || !all_digits(word))) name.head = bit;
     }
   }
@@ -115,6 +119,7 @@ Item name_item(Phrase phrase, Leaf leaf, bool plural) {
   if (auto* attribute = std::get_if<Attribute>(&phrase)) attribute->plural = plural, leaf.field = attribute->field;
   if (auto* subject = std::get_if<Subject>(&phrase)) subject->plural = plural, leaf.entity = subject->entity;
   if (const auto* measure = std::get_if<Measure>(&phrase)) leaf.metric = measure->terms.front().metric;
+  if (const auto* group = std::get_if<Group>(&phrase)) leaf.field = group->keys.front().attribute->field;
   return {leaf.begin, leaf.end, std::move(phrase), {leaf}};
 }
 
@@ -124,6 +129,8 @@ Names::Names(const catalog::Model& model) : model_(model) {
     const std::size_t prefix = shared_prefix(fields);
     add_subjects(entity, prefix);
     for (const Field* field : fields) add_field(*field, prefix);
+    if (const Field* position = catalog::row_number_of(model, entity.id))
+      add_fixed({"row", "number"}, Attribute{position}, Match::close);
   }
   for (const catalog::Metric& metric : model.metrics) add_metric(metric);
   for (const catalog::Join& join : model.joins) add_roles(join);
@@ -137,6 +144,8 @@ void Names::add(const Strings& words, const Phrase& phrase, Match match, const S
             phrase,
             match,
             singular(words.back()) != words.back()};
+  std::ranges::copy_if(words, std::back_inserter(name.plurals),
+                       [](const std::string& word) { return singular(word) != word; });
   weigh_words(name, owner, prefix);
   for (std::size_t first = 0; first < words.size(); ++first) {
     std::string key;
@@ -153,6 +162,12 @@ void Names::add(const Strings& words, const Phrase& phrase, Match match, const S
   names_.push_back(std::move(name));
 }
 
+void Names::add_fixed(const Strings& words, const Phrase& phrase, Match match) {
+  const std::size_t before = names_.size();
+  add(words, phrase, match);
+  if (names_.size() > before) names_.back().fixed = ~names_.back().glue;
+}
+
 void Names::add_field(const Field& field, std::size_t prefix) {
   const Attribute attribute{&field};
   const Strings owner = words_of(model_.entity(field.entity).name);
@@ -163,10 +178,36 @@ void Names::add_field(const Field& field, std::size_t prefix) {
   }
   if (!field.label_order.empty() && weekday_named(field.label_order.front()))
     add({"day", "of", "the", "week"}, attribute, Match::exact), add({"weekday"}, attribute, Match::exact);
+  // "Arrival month", for an arrival date.
+  if (Strings words = words_of(field.name); field.is_date() && words.size() > 1 && is_in("date_word", words.back())) {
+    for (const Grain grain : {Grain::week, Grain::month, Grain::quarter, Grain::year}) {
+      words.back() = name_of(grain);
+      add_fixed(words, Group{{{.attribute = attribute, .grain = grain}}}, Match::close);
+    }
+  }
   if (holds_countries(field)) {
     add({"country"}, attribute, Match::synonym);
     add(words_of("country " + field.name), attribute, Match::close);
   }
+}
+
+// What a lone table's rows evidently are, whatever its file is called.
+void Names::add_row_nouns(const catalog::Entity& entity) {
+  if (model_.entities.size() > 1) return;
+  const auto fields = model_.fields_of(entity.id);
+  const Subject rows{.entity = &entity, .is_countable = true};
+  const auto has = [&](auto fits) { return std::ranges::any_of(fields, fits); };
+  const bool has_repeated_id =
+      has([](const Field* field) { return field->role == catalog::Role::identifier && !field->unique; });
+  const bool are_people = has([](const Field* field) { return field->name == "age"; }) &&
+                          has([](const Field* field) { return is_in("gender_word", field->name); });
+  for (const std::string& noun : are_people && !has_repeated_id ? english()["people_noun"] : WordLists::Phrases())
+    add({noun}, rows, Match::partial);
+  for (const std::string& noun : vocabulary("identifies", entity.key.empty() ? "" : model_.field(entity.key).name))
+    add({noun}, rows, Match::partial);
+  if (quantities_sold(model_).empty() ||
+      !vocabulary("identifies", entity.key.empty() ? "" : model_.field(entity.key).name).empty())
+    add({"item"}, rows, Match::partial);
 }
 
 void Names::add_subjects(const catalog::Entity& entity, std::size_t prefix) {
@@ -175,7 +216,8 @@ void Names::add_subjects(const catalog::Entity& entity, std::size_t prefix) {
   for (const Field* field : model_.fields_of(entity.id)) {
     Strings words = words_of(field->name);
     if (words.size() < prefix + 2 || std::ranges::contains(model_.joins, field->id, &catalog::Join::from)) continue;
-    const bool is_key = field->role == catalog::Role::identifier && is_in("key_word", words.back());
+    const bool is_key = (field->role == catalog::Role::identifier && is_in("key_word", words.back())) ||
+                        (field->unique && words.back() == "model");
     if (!is_key && words.back() != "name" && (words.back() != "title" || !field->unique)) continue;
     words.pop_back();
     if (is_grammar(tokenise_phrase(words.back())) || is_in("name_part_word", words.back())) continue;
@@ -212,6 +254,7 @@ void Names::add_subjects(const catalog::Entity& entity, std::size_t prefix) {
     }
   }
   add(own, rows, Match::exact);
+  add_row_nouns(entity);
   const bool is_staff =
       implied.contains({"employee"}) || (!own.empty() && (own.back() == "employee" || own.back() == "staff"));
   if (is_staff)
@@ -255,10 +298,8 @@ void Names::add_roles(const catalog::Join& join) {
     Strings names = field.aliases;
     names.push_back(field.name);
     for (const std::string& name : names) {
-      for (const std::string& owner : {std::string(), model_.entity(field.entity).name}) {
-        add(words_of(fmt("{} {} {}", join.role, owner, name)), Attribute{&field, join.from}, Match::exact);
-        names_.back().fixed = ~names_.back().glue;
-      }
+      for (const std::string& owner : {std::string(), model_.entity(field.entity).name})
+        add_fixed(words_of(fmt("{} {} {}", join.role, owner, name)), Attribute{&field, join.from}, Match::exact);
     }
   }
 }

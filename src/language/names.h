@@ -17,11 +17,12 @@ struct Name {
   Phrase phrase;
   Leaf::Match match = Leaf::Match::exact;  // at best
   bool is_plural = false;
-  Bits glue = 0;   // "of", "the"
-  Bits own = 0;    // its table's name, or a prefix
-  Bits light = 0;  // a unit, "level", "sold"
-  Bits fixed = 0;  // "per", "not", "max": the name means something else without them
-  Bits head = 0;   // what the column holds
+  Strings plurals;  // the words that are in the plural as the name is written
+  Bits glue = 0;    // "of", "the"
+  Bits own = 0;     // its table's name, or a prefix
+  Bits light = 0;   // a unit, "level", "sold"
+  Bits fixed = 0;   // "per", "not", "max": the name means something else without them
+  Bits head = 0;    // what the column holds
 };
 
 class Names {
@@ -51,8 +52,11 @@ class Names {
 
   void add(const Strings& words, const Phrase& phrase, Leaf::Match match, const Strings& owner = {},
            std::size_t prefix = 0);
+  // A name that no part of stands for.
+  void add_fixed(const Strings& words, const Phrase& phrase, Leaf::Match match);
   void add_field(const catalog::Field& field, std::size_t prefix);
   void add_subjects(const catalog::Entity& entity, std::size_t prefix);
+  void add_row_nouns(const catalog::Entity& entity);
   void add_metric(const catalog::Metric& metric);
   void add_roles(const catalog::Join& join);
   [[nodiscard]] std::vector<Sense> senses_at(Tokens tokens, std::size_t begin) const;

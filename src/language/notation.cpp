@@ -168,7 +168,7 @@ class Reader {
     if (!found) return std::nullopt;
     if (found->function == Function::count && !in_.take("known ")) {
       found->entity = things().value_or("");
-    } else if ((found->field = field())) {
+    } else if (found->field = field(); found->field) {
       const std::string own = found->field->id.substr(0, found->field->id.find('.'));
       found->entity = is_list_ ? entity_ : after(" counted over ", &Reader::things).value_or(own);
     }

@@ -39,7 +39,7 @@ std::optional<plan::FieldRef> NotationScanner::field(std::string_view entity) {
     const bool may_be_named = spelling_.style == Style::exact
                                   ? rest.substr(std::min<std::size_t>(1, rest.size())).starts_with(field.id)
                                   : rest.contains(field.name.substr(0, field.name.size() / 2));
-    if (field.hidden || !may_be_named) continue;
+    if ((field.hidden && !field.is_row_number()) || !may_be_named) continue;
     consider({field.id});
     for (const catalog::Join& join : model.joins) {
       if (!join.role.empty() || rest.contains(" via ")) consider({field.id, join.from});
@@ -90,7 +90,9 @@ std::optional<std::string> NotationScanner::quoted() {
   if (!rest.starts_with('"')) return std::nullopt;
   std::string text;
   for (std::size_t at = 1; at < rest.size(); text += rest[at++]) {
-    if (rest[at] == '"' && !rest.substr(++at).starts_with('"')) return rest.remove_prefix(at), text;
+    if (rest[at] != '"') continue;
+    ++at;
+    if (!rest.substr(at).starts_with('"')) return rest.remove_prefix(at), text;
   }
   return std::nullopt;
 }

@@ -4,8 +4,10 @@
 
 #include "catalog/routes.h"
 
+#include "language/names.h"
 #include "language/request.h"
 #include "language/rule.h"
+#include "language/word_forms.h"
 #include "plan/walk.h"
 
 namespace crossfoot::language {
@@ -25,7 +27,9 @@ Produced own_attribute(const Subject& subject, Attribute attribute) {
 }
 
 // "Name of the region" and "values of the fare" say no more than the column's name.
-Produced same_column(Attribute attribute, bool suits) { return suits && !attribute.is_verb ? attribute : Produced(); }
+Produced same_column(const Attribute& attribute, bool suits) {
+  return suits && !attribute.is_verb ? attribute : Produced();
+}
 
 bool holds_names(const Attribute& attribute) {
   return attribute.field->type == catalog::Type::text && attribute.field->role != catalog::Role::flag &&
@@ -84,7 +88,14 @@ Link link(Link::Kind kind, bool negated = false, bool attaches = false) { return
 
 const Rule rules[] = {
     {"product category", "Subject possessive? Attribute",
-     [](const Matched& m) { return own_attribute(m.at<Subject>(0), m.at<Attribute>(2)); }},
+     [](const Matched& m) {
+       // "Ships built" and "the trip late" are no columns.
+       const auto& attribute = m.at<Attribute>(2);
+       const bool says_something =
+           attribute.field->role == catalog::Role::flag ||
+           (m.at<Subject>(0).plural && (attribute.is_verb || is_participle(words_of(attribute.field->name).back())));
+       return says_something && !m.has(1) ? Produced() : own_attribute(m.at<Subject>(0), attribute);
+     }},
     {"city via origin id", "Attribute via Attribute",
      [](const Matched& m) -> Produced {
        const auto& join = m.at<Attribute>(2);
@@ -99,6 +110,9 @@ const Rule rules[] = {
        const bool is_quantity = attribute.field->is_measure() || attribute.field->role_is_guess;
        return std::exchange(attribute.is_tally, true) ? Produced() : same_column(attribute, is_quantity);
      }},
+    {"values in port", "values_of Attribute", [](const Matched& m) { return same_column(m.at<Attribute>(1), true); }},
+    {"fare ($)", "Attribute open unit_sign close",
+     [](const Matched& m) { return same_column(m.at<Attribute>(0), m.at<Attribute>(0).field->is_number()); }},
     {"fare values", "Attribute values",
      [](const Matched& m) {
        return same_column(m.at<Attribute>(0), m.value(1) != "amount" || m.at<Attribute>(0).field->is_measure());
@@ -111,7 +125,10 @@ const Rule rules[] = {
      [](const Matched& m) {
        Attribute attribute = m.at<Attribute>(1);
        attribute.plural = true;
-       return same_column(attribute, attribute.field->role == catalog::Role::dimension && !attribute.field->unique);
+       return same_column(
+           attribute, attribute.field->role == catalog::Role::dimension && !attribute.field->unique &&
+                          (is_named(*attribute.field, "kind_word") ||
+                           (!is_named(*attribute.field, "place_noun") && !is_named(*attribute.field, "thing_noun"))));
      }},
     {"how old", "opener Scale",
      [](const Matched& m) -> Produced {
@@ -183,10 +200,14 @@ const Rule rules[] = {
        if (values.needs_attribute || values.values.size() > 1 ||
            rows_of({.attribute = Attribute{values.field}}, m.context.model) != nullptr)
          return {};
+       const auto is_of_them = [&](const Field* quantity) {
+         return std::ranges::any_of(catalog::routes(m.context.model, quantity->entity, values.field->entity),
+                                    [](const catalog::Route& way) { return way.size() < 2; });
+       };
        return Subject{.entity = &m.context.model.entity(values.field->entity),
                       .plural = values.plural,
                       .scope = {{plan::InSet{{values.field->id}, values.values}}, Predicate::Form::bare},
-                      .may_be_quantity = !quantities_sold(m.context.model).empty(),
+                      .may_be_quantity = std::ranges::any_of(quantities_sold(m.context.model), is_of_them),
                       .is_countable = true,
                       .is_by_value = true};
      }},
@@ -218,7 +239,9 @@ const Rule rules[] = {
     {"with", "has",
      [](const Matched& m) -> Produced {
        const std::string_view kind = m.value(0);
-       return link(Link::Kind::has, kind == "no" || kind == "without", kind == "with" || kind == "without");
+       Link made = link(Link::Kind::has, kind == "no" || kind == "without", kind != "has" && kind != "no");
+       made.is_whose = kind == "whose";
+       return made;
      }},
 
     {"never", "negator", [](const Matched&) -> Produced { return link(Link::Kind::none, true); }},

@@ -62,6 +62,10 @@ std::optional<Item> read_number(Tokens tokens, std::size_t begin) {
   std::optional<Decimal> value = Decimal::parse((bare_fraction ? "0." : "") + std::string(text_at(tokens, at)));
   if (const auto spelt = value ? std::nullopt : read_count(tokens.subspan(at)))
     value = Decimal{spelt->value}, at += spelt->length - 1;
+  if (text_at(tokens, at) == "a" && text_at(tokens, at + 1) == "hundred") value = Decimal{100}, ++at;
+  if (text_at(tokens, at) == "a" && at + 1 < tokens.size() && tokens[at + 1].text.size() > 2 &&
+      power_named(tokens[at + 1]) > 0)
+    value = Decimal{1};
   if (!value) return std::nullopt;
   ++at;
   if (at < tokens.size() && power_named(tokens[at]) > 0)
@@ -70,6 +74,7 @@ std::optional<Item> read_number(Tokens tokens, std::size_t begin) {
   const std::string_view after = text_at(tokens, at);
   if (number.mark.empty() && (after == "%" || after == "percent" || is_currency(after)))
     number.mark = after == "percent" ? "%" : after, ++at;
+  if (number.mark.empty() && (after == "dollars" || after == "euros")) number.mark = after == "euros" ? "€" : "$", ++at;
   if (negative) value->units = -value->units;
   number.values = {*value};
   number.like_year = at == begin + 1 && tokens[begin].end - tokens[begin].begin == 4 && value->scale == 0 &&

@@ -29,6 +29,7 @@ struct Attribute {
   bool is_vague = false;  // "made", which names a date only before a period
   bool is_tally = false;  // "number of doors"
   bool is_owned = false;  // "trip fare": that of each trip
+  bool is_loose = false;  // "engine", for an engine size
   [[nodiscard]] plan::FieldRef ref() const { return {field->id, via}; }
   bool operator==(const Attribute&) const = default;
 };
@@ -102,6 +103,7 @@ struct Predicate {
   bool is_had = false;                        // it took in "has", whose "not" is the link's
   bool is_doubtful = false;                   // its last words may as well stand by themselves
   bool needs_link = false;                    // "4 doors", which by itself may count the doors asked for
+  bool splits = false;                        // it asks for a figure for each of its values
   bool operator==(const Predicate&) const = default;
 };
 
@@ -184,6 +186,7 @@ struct Link {
   std::vector<Strings> evoked;  // for each verb that has a meaning: entities and fields, one of which the plan must use
   Strings hinted;               // those, and what the verbs with no meaning of their own call to mind
   bool needs_object = false;    // it says nothing by itself
+  bool is_whose = false;
   bool operator==(const Link&) const = default;
 };
 
@@ -195,6 +198,7 @@ struct Grouping {
   bool every = false;
   bool each = false;
   bool may_be_agent = false;  // "by drivers"
+  bool is_unit = false;       // "in a single day", which only a highest or lowest figure can be
   bool operator==(const Grouping&) const = default;
 };
 
@@ -205,14 +209,16 @@ struct Ranking {
   std::optional<plan::Direction> direction;
   std::optional<std::int64_t> count;
   bool needs_link = false;
-  bool is_merit = false;  // "best", which may be the lowest
+  bool is_merit = false;    // "best", which may be the lowest
+  bool is_ordinal = false;  // "first", which may be in time or in the file
   bool operator==(const Ranking&) const = default;
 };
 
 struct Having {
   Measure::Term measure;
   Bounds bounds;
-  bool is_floating = false;  // its measure came earlier
+  bool is_floating = false;    // its measure came earlier
+  bool needs_whether = false;  // only a yes or no can be about it
   bool operator==(const Having&) const = default;
 };
 
@@ -243,7 +249,8 @@ struct Window {
   plan::WindowKind kind;
   std::optional<std::int64_t> buckets;
   std::optional<Grain> grain;
-  std::optional<Predicate> part;  // of a share
+  std::optional<Predicate> part;           // of a share
+  std::optional<plan::Direction> extreme;  // that groups are ranked by it
   bool operator==(const Window&) const = default;
 };
 

@@ -13,7 +13,7 @@ using catalog::Field;
 using catalog::Role;
 using catalog::Type;
 using plan::Comparator;
-using plan::Condition;
+
 using Form = Predicate::Form;
 
 Predicate in_form(Predicate predicate, Form form) {
@@ -200,6 +200,15 @@ const Rule rules[] = {
                             field.type == Type::integer;
        return is_code && m.touch(0, 1) ? has_numbers(m.at<Attribute>(0), m.at<Number>(1)) : std::nullopt;
      }},
+    {"trip 1042", "Subject Number",
+     [](const Matched& m) -> Produced {
+       const auto& subject = m.at<Subject>(0);
+       const Field* key = subject.key != nullptr ? subject.key : m.context.model.find_field(subject.entity->key);
+       const bool fits = key != nullptr && key->type == Type::integer && is_plain(subject) && !subject.plural &&
+                         !subject.is_generic && subject.via.empty() && m.touch(0, 1) && !m.at<Number>(1).like_year &&
+                         as_rank(m.at<Number>(1));
+       return fits ? has_numbers({key}, m.at<Number>(1)) : std::nullopt;
+     }},
     {"doors is not 4", "Attribute is_not Number",
      [](const Matched& m) -> Produced { return has_numbers(m.at<Attribute>(0), m.at<Number>(2)).transform(negation); }},
     {"4 doors", "Number hyphen? Attribute",
@@ -301,6 +310,10 @@ const Rule rules[] = {
      [](const Matched& m) -> Produced { return is_missing(m.at<Attribute>(0)); }},
     {"captain is not missing", "Attribute is_not missing",
      [](const Matched& m) -> Produced { return negation(is_missing(m.at<Attribute>(0))); }},
+    {"missing values in captain", "missing values_of Attribute",
+     [](const Matched& m) -> Produced { return is_missing(m.at<Attribute>(2)); }},
+    {"captain has missing values", "Attribute has any? missing values",
+     [](const Matched& m) { return m.value(1) == "has" ? is_missing(m.at<Attribute>(0)) : Produced(); }},
     {"missing captain", "missing Attribute",
      [](const Matched& m) -> Produced { return is_missing(m.at<Attribute>(1)); }},
     {"arrived", "Attribute",
@@ -362,7 +375,7 @@ const Rule rules[] = {
      [](const Matched& m) {
        Predicate part = m.at<Predicate>(1);
        part.is_had = true;
-       return m.value(0) == "has" || m.value(0) == "with" ? as_part(part) : Produced();
+       return m.value(0) != "no" && m.value(0) != "without" ? as_part(part) : Produced();
      }},
     {"Ann Lee", "Values Values",
      [](const Matched& m) -> Produced {
@@ -372,6 +385,22 @@ const Rule rules[] = {
            last->personal != catalog::Personal::name || !m.touch(0, 1))
          return {};
        return in_form(both(*has_values({first}, m.at<Values>(0)), *has_values({last}, m.at<Values>(1))), Form::simple);
+     }},
+    {"a red one", "Predicate one",
+     [](const Matched& m) {
+       return m.at<Predicate>(0).form == Form::bare && m.touch(0, 1) &&
+                      std::holds_alternative<plan::InSet>(m.at<Predicate>(0).condition.node)
+                  ? in_form(m.at<Predicate>(0), Form::simple)
+                  : Produced();
+     }},
+    {"red versus blue versus green", "Values versus Values versus Values",
+     [](const Matched& m) -> Produced {
+       Values all = m.at<Values>(0);
+       for (const std::size_t at : {2, 4}) {
+         if (m.at<Values>(at).field != all.field) return {};
+         all.values.append_range(m.at<Values>(at).values);
+       }
+       return Predicate{.condition = {plan::InSet{{all.field->id}, all.values}}, .means_each = true, .splits = true};
      }},
     {"are red", "be Predicate", [](const Matched& m) { return as_part(m.at<Predicate>(1)); }},
     {"only in Oslo", "only Predicate",

@@ -51,6 +51,11 @@ bool has_longer_match(const Reading& a, const Reading& b) {
       has_exact_name |=
           other.kind == Kind::name && other.match == Match::exact && other.field != nullptr && longer.metric == nullptr;
       has_operator |= other.kind <= Kind::literal && !has_exact_name;
+      // "Points earned" may be the points, beside a yes-or-no "earns points".
+      if (other.kind == Kind::name && other.field != nullptr && other.field->is_measure() &&
+          other.match == Match::exact && longer.match != Match::exact && longer.field != nullptr &&
+          !longer.field->is_number() && longer.field->entity != other.field->entity)
+        return false;
     }
     // Nor do function words outvote a name or a value of the data.
     return (has_part || longer.kind > Kind::literal) &&
@@ -79,6 +84,9 @@ bool has_weightier_word(const Reading& a, const Reading& b) {
                const Leaf& other = b.leaves[j];
                if (own.entity != nullptr && other.kind == Kind::name && other.field != nullptr)
                  return !other.field->is_measure() && own.match <= other.match;
+               if (own.kind == Kind::name && own.match == Match::exact && own.field != nullptr &&
+                   own.field->is_year() && other.kind == Kind::function_word)
+                 return true;
                // "Closed in May" may be the status or the date.
                if (own.kind == Kind::value && other.field != nullptr && other.field->role == catalog::Role::time)
                  return false;

@@ -141,7 +141,7 @@ Strings nearest_wordings(std::string_view question, const Parse& parse) {
     }
   }
   const std::size_t last = std::min(parse.reached + 1, parse.tokens.size());
-  for (std::size_t end = last; end-- > 1 && end + most_cuts >= last;)
+  for (std::size_t end = last - 1; last > 0 && end > 0 && end + most_cuts >= last; --end)
     wordings.emplace_back(question.substr(0, parse.tokens[end].begin));
   return wordings;
 }

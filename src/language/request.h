@@ -33,6 +33,7 @@ struct Split {
   bool each = false;
   bool is_judged = false;
   bool across = false;
+  bool is_unit = false;
 };
 
 struct Output {

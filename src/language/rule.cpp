@@ -65,6 +65,7 @@ std::vector<Measure::Term> amounts_or_count(const Subject& subject, const catalo
   const bool may_mean_amount =
       subject.key == nullptr && !subject.is_generic && !subject.is_countable && english()["amount_noun"].contains(noun);
   for (const Field* field : may_mean_amount ? model.fields_of(subject.entity->id) : std::vector<const Field*>()) {
+    if (is_named(*field, "effort_word")) continue;
     if (field->role != catalog::Role::additive &&
         (field->role != catalog::Role::non_additive || !field->name.ends_with("price") || field->name.contains("unit")))
       continue;

@@ -68,6 +68,7 @@ struct Rule {
   Produced (*produce)(const Matched&);
 };
 
+std::span<const Rule> joint_rules();
 std::span<const Rule> noun_rules();
 std::span<const Rule> period_rules();
 std::span<const Rule> predicate_rules();
@@ -104,6 +105,10 @@ std::vector<const catalog::Field*> quantities_sold(const catalog::Model& model);
 bool is_named(const catalog::Field& field, std::string_view list);
 // Whole numbers that are few enough to be groups, such as grades.
 bool has_steps(const catalog::Field& field);
+// Whole numbers that are very few, though they may add up: rows can be counted by them.
+inline bool has_few_values(const catalog::Field& field) {
+  return field.type == catalog::Type::integer && field.distinct > 1 && field.distinct <= 12;
+}
 // A number, a year or a date: something with a highest value.
 bool is_graded(const catalog::Field& field);
 inline bool are_years(const Bounds& bounds) {

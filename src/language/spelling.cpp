@@ -12,7 +12,7 @@ std::string Spelling::name(const Field& field, bool many) const {
   const std::string& owner = model.entity(field.entity).name;
   const bool is_generic = model.entities.size() > 1 && (field.name == "id" || field.name == "name");
   const auto is_namesake = [&](const Field& other) {
-    return other.name == field.name && &other != &field && !other.hidden;
+    return other.name == field.name && &other != &field && (!other.hidden || other.is_row_number());
   };
   const bool qualifies = is_generic || (style == Style::qualified && std::ranges::any_of(model.fields, is_namesake));
   return (!qualifies ? "" : owner + (is_generic ? " " : "'s ")) +

@@ -64,7 +64,8 @@ Result<> pick_text_column(Draft& draft, Step& step) {
   if (rivals.empty() && step.owner && step.owner->subject) rivals = step.owner->subject->entity->label_fields;
   bool is_found = true;
   step.predicate.condition = plan::with_fields(step.predicate.condition, [&](plan::FieldRef& ref) {
-    if (!ref.id.empty() || !(is_found = !rivals.empty())) return;
+    is_found &= !ref.id.empty() || !rivals.empty();
+    if (!ref.id.empty() || !is_found) return;
     ref.id = draft.one_of(rivals);
     draft.assume(fmt("the text is looked for in {}", model.field(ref.id).name));
   });
@@ -74,7 +75,7 @@ Result<> pick_text_column(Draft& draft, Step& step) {
 // "With a captain", "with no captain". Of a number that can be zero, that is what "no" may mean.
 Result<> test_attribute(Draft& draft, Step& step) {
   const Field& field = *step.attribute->field;
-  const bool can_be_zero = field.is_measure() && as_double(field.min) <= 0.0;
+  const bool can_be_zero = (field.is_measure() || field.role_is_guess) && as_double(field.min) <= 0.0;
   const bool is_tested = step.link->kind != Link::Kind::none && step.link->evoked.empty() &&
                          field.role != catalog::Role::flag &&
                          (field.nulls > 0 || can_be_zero ||

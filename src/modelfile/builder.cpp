@@ -27,6 +27,7 @@ std::string meaning_of(const Expression& expression) {
                    percentile.value_or(0));
       },
       [](const Expression::Latest& latest) { return latest.field; },
+      [](const Expression::Position&) { return std::string("position"); },
       [](const Expression::Sequels& sequels) {
         const auto& [entity, same, time, their_time, their_filter, within, credits_latest, own_filter] = sequels;
         std::string text = fmt("{},{},{},{},{},{}", entity, time, their_time, their_filter, credits_latest, own_filter);

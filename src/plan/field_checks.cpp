@@ -147,7 +147,7 @@ Result<> FieldChecks::check_permitted(const Term& term, const Field& field, Use 
 
 Result<const Field*> FieldChecks::usable(const Term& term, const FieldRef& ref, Use use) const {
   const Field* named = model.find_field(ref.id);
-  if (ref.id != event_time_id && (named == nullptr || (named->hidden && !is_trusted_)))
+  if (ref.id != event_time_id && (named == nullptr || (named->hidden && !named->is_row_number() && !is_trusted_)))
     return at<const Field*>(
         "field/id", fail(ErrorCode::unknown_id, fmt("There is no field \"{}\".", ref.id), ref.id, field_ids(term)));
   if (!ref.via.empty() && !std::ranges::contains(model.joins, ref.via, &catalog::Join::from)) {

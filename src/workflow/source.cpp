@@ -141,6 +141,13 @@ Result<ingest::Source> surveyed(catalog::Model view, const std::shared_ptr<const
   return ingest::Source{model, backend};
 }
 
+// Not for a role, which could pick out single rows by them.
+ingest::Source with_row_numbers(const ingest::Source& source) {
+  const auto model = std::make_shared<catalog::Model>(*source.model);
+  catalog::number_rows(*model);
+  return {model, source.backend};
+}
+
 }  // namespace
 
 fs::path model_file_of(const SessionOptions& options) {
@@ -171,7 +178,7 @@ Result<ingest::Source> open_source(const SessionOptions& options) {
   const fs::path path = model_file_of(options);
   if (path.empty() && !options.role.empty())
     return fail(ErrorCode::bad_call, "This source has no model file, so it has no roles.");
-  if (path.empty()) return load(options, nullptr);
+  if (path.empty()) return load(options, nullptr).transform(with_row_numbers);
   Declared declared = TRY(declare(options, path, false));
   std::erase_if(declared.report.mistakes, [](const Mistake& mistake) { return mistake.is_warning; });
   if (const auto& mistakes = declared.report.mistakes; !mistakes.empty()) {
@@ -179,7 +186,8 @@ Result<ingest::Source> open_source(const SessionOptions& options) {
                 fmt("{}{}", modelfile::to_text(mistakes.front()),
                     mistakes.size() > 1 ? fmt(" `crossfoot check` lists all {} mistakes.", mistakes.size()) : ""));
   }
-  if (options.role.empty()) return surveyed(std::move(*declared.model), declared.backend, options);
+  if (options.role.empty())
+    return surveyed(std::move(*declared.model), declared.backend, options).transform(with_row_numbers);
   const auto& roles = declared.model->roles;
   const auto role = std::ranges::find(roles, options.role, &catalog::AccessRole::name);
   if (role == roles.end()) {

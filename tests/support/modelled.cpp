@@ -129,6 +129,7 @@ std::string spelled(const Model& model, const Expression& expression) {
                    rollup.filter.empty() ? "" : " | " + field_text(model, rollup.filter));
       },
       [&](const Expression::Latest& latest) { return fmt("latest({})", latest.field); },
+      [&](const Expression::Position&) { return std::string("position"); },
       [&](const Expression::Sequels& sequels) { return sequels_text(model, sequels); });
 }
 
