@@ -219,6 +219,12 @@ Result<Findings> gather(const plan::ApprovedPlan& plan, const plan::PlanRunner& 
   return Gatherer(plan, runner, cancellation).findings();
 }
 
+bool asks_whether_any(const plan::Call& call) {
+  return call.shape == plan::Shape::yes_no && call.measures.size() == 1 &&
+         plan::is_measure<Aggregate>(call.measures[0]) &&
+         call.having == std::vector<plan::Threshold>{{0, plan::Comparator::greater, Decimal{0}}};
+}
+
 bool has_no_rows(const plan::ApprovedPlan& plan, const Findings& findings) {
   if (!findings.emptiness) return false;
   // A metric's own filter may be what contradicts the question's.
@@ -226,7 +232,7 @@ bool has_no_rows(const plan::ApprovedPlan& plan, const Findings& findings) {
     return plan::is_count(input.function()) &&
            (input.term.metric == nullptr || plan::is_always(input.term.aggregate.where));
   };
-  return findings.emptiness->time != nullptr || !plan.call().breakdowns.empty() ||
+  return (findings.emptiness->time != nullptr && !asks_whether_any(plan.call())) || !plan.call().breakdowns.empty() ||
          !std::ranges::all_of(plan.expansion().inputs, is_plain_count);
 }
 

@@ -34,5 +34,7 @@ Result<Findings> gather(const plan::ApprovedPlan& plan, const plan::PlanRunner& 
 
 // An empty result has no rows, never a bare 0. But a count over a time that the data covers is rightly 0.
 bool has_no_rows(const plan::ApprovedPlan& plan, const Findings& findings);
+// To that, a period with no rows is a "no".
+bool asks_whether_any(const plan::Call& call);
 
 }  // namespace crossfoot::answer

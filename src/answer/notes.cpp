@@ -76,7 +76,7 @@ class NoteWriter {
       return;
     }
     const auto& [culprit, time] = *findings_.emptiness;
-    if (!has_no_rows(plan_, findings_)) return;
+    if (!has_no_rows(plan_, findings_) && (time == nullptr || !asks_whether_any(call_))) return;
     const auto is_before_data = [](const plan::Input& input) {
       return input.frame && input.frame->known_from == plan::last_date;
     };

@@ -63,6 +63,10 @@ class Assembler {
   bool enter(const Clause& clause) {
     clause_ = &clause;
     joints_ = clause.joints;
+    // "Each of the top 5" splits nothing further.
+    if (const auto* ranking = as<Ranking>(&clause);
+        ranking != nullptr && ranking->count && ranking->ranked && joints_.has(each))
+      joints_.remove(each), request_.is_of_each_ranked = true;
     request_.said.add(joints_);
     const bool is_first = previous_ == nullptr;
     if (joints_.has(most_of) && !(request_.asks_whether && as<Noun>(&clause) != nullptr && request_.outputs.empty()))
@@ -198,6 +202,10 @@ class Assembler {
     const bool follows_output = last_output_ == previous_ && previous_ != nullptr;
     if (!follows_output) run_begin_ = request_.anchors.size() - 1;
     if (!joints_.has(theirs) && !(opens_ && main_)) request_.anchors.back() = nullptr;
+    if (const auto* grouping = as<Grouping>(previous_); grouping != nullptr && grouping->each &&
+                                                        grouping->group.keys.back().subject &&
+                                                        previous_->item->end == clause_->item->begin)
+      request_.anchors.back() = grouping->group.keys.back().subject->entity;
     if (opens_ && main_)
       request_.anchors.back() = entity_of(request_.judged.empty() ? *main_ : request_.judged.front(), model_);
     if (follows_output && !opens_ && !is_joined_ && !joints_.has(versus) && !make_compound(output)) return false;
@@ -270,6 +278,9 @@ class Assembler {
                            joints_.has(conjunction))) &&
         is_after_and && !link_)
       return false;
+    // "Pilots from which port ..." asks for the port.
+    request_.unsure |= key.attribute && joints_.has(which) && !opens_ && !joints_.has(be, article, theirs) &&
+                       !(clause_ - (request_.anchors.size() - 1))->joints.has(which, opener, list);
     // "Cars sold" are not cars and whether they are sold.
     if (key.attribute && key.attribute->field->role == catalog::Role::flag && previous_ != nullptr &&
         last_output_ == previous_ && !is_joined_ && !opens_ && !joints_.has(versus))
@@ -334,7 +345,9 @@ class Assembler {
     if (std::ranges::any_of(request_.outputs, is_figure))
       return request_.asides.push_back({.attribute = attribute}), true;
     opens_ = true;
-    return (request_.said.has(opener) || request_.asks_whether) && add_output(noun.key);
+    const bool is_asked = request_.said.has(opener) || request_.asks_whether ||
+                          (request_.said.has(which) && since_does_ && request_.outputs.empty());
+    return is_asked && add_output(noun.key);
   }
 
   bool read(const Measure& measure) {
@@ -428,7 +441,8 @@ class Assembler {
     if (link.kind == Link::Kind::none && as<Predicate>(previous_) != nullptr && as<Predicate>(previous_)->is_exception)
       return false;
     // After "the" or "from", it is a noun that the data does not have.
-    const bool is_noun = joints_.has(article, theirs) || (joints_.has(preposition) && !joints_.has(to) && !link_);
+    const bool is_noun = joints_.has(article, theirs, agent) || (joints_.has(preposition) && !joints_.has(to) &&
+                                                                 (!link_ || link.needs_object || !link.evoked.empty()));
     if (link.kind == Link::Kind::verb &&
         (is_noun || (link.needs_object && !noun_ && !link_ && !since_does_ && request_.steps.empty())))
       return false;
@@ -504,6 +518,7 @@ class Assembler {
       if (key.subject && !is_plain(*key.subject)) request_.steps.push_back({.predicate = key.subject->scope});
     }
     request_.unsure |= grouping.unsure;
+    if (grouping.is_colour) request_.said.add(axis);
     is_split_since_figure_ |= std::ranges::any_of(request_.outputs, is_figure);
     if (entity_of(grouping.group.keys.back(), model_) != nullptr || !noun_) set_noun(grouping.group.keys.back(), true);
     return !has_late_figure_ || std::ranges::count_if(request_.groups, [&](const Split& one) {
@@ -558,6 +573,7 @@ class Assembler {
         !take(whole.count, part.count) || (whole.ranked && part.ranked))
       return false;
     whole.is_merit |= part.is_merit;
+    whole.is_place |= part.is_place;
     if (part.ranked) {
       whole.ranked = part.ranked;
       whole.is_ordinal = part.is_ordinal;
@@ -686,6 +702,10 @@ class Assembler {
   }
 
   bool read(const Tweak& tweak) {
+    // "Which port took the most? Give its name and that total."
+    const auto& judged_by = request_.ranking ? request_.ranking->measure : std::nullopt;
+    if (judged_by && tweak.function == judged_by->aggregate.function && is_joined_ && clause_[1].item == nullptr)
+      return true;
     request_.tweak = tweak;
     return previous_ == nullptr && clause_[1].item == nullptr;
   }

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "language/draft.h"
+#include "plan/binding.h"
 #include "plan/walk.h"
 
 namespace crossfoot::language {
@@ -38,6 +39,42 @@ Result<> rank_by_position(Draft& draft) {
   return {};
 }
 
+// The second highest is the lowest of the highest two.
+Result<> keep_last_place(Draft& draft) {
+  plan::Call& call = draft.call;
+  if (!call.top || !call.top->per.empty() || draft.request.judged.empty() || call.breakdowns.empty())
+    return misreading();
+  plan::Call leaders = call;
+  leaders.breakdowns.resize(1);
+  if (!call.entity.empty()) {
+    const catalog::Field* key = draft.model().find_field(draft.model().entity(call.entity).key);
+    if (key == nullptr) key = catalog::row_number_of(draft.model(), call.entity);
+    if (key == nullptr) return misreading();
+    leaders.entity.clear();
+    leaders.breakdowns = {{{key->id}}};
+  } else if (!plan::is_by<plan::ByValue>(call.breakdowns[0]) ||
+             (call.breakdowns.size() > 1 && !draft.model().field(call.breakdowns[0].field.id).unique)) {
+    return misreading();
+  }
+  const plan::FieldRef key = leaders.breakdowns[0].field;
+  call.where = plan::all_of(call.where, {plan::InCall{key, draft.add_earlier(std::move(leaders))}});
+  call.top = {1, call.top->measure, reversed(call.top->direction)};
+  return {};
+}
+
+Result<> finish(Draft& draft) {
+  for (const plan::Breakdown& breakdown :
+       draft.request.said.has(no_blanks) ? draft.call.breakdowns : std::vector<plan::Breakdown>()) {
+    if (plan::field_of(draft.model(), draft.call, breakdown.field).nulls > 0)
+      draft.call.where = plan::all_of(draft.call.where, {plan::Not{plan::Condition{plan::IsMissing{breakdown.field}}}});
+  }
+  if (draft.request.said.has(no_blanks) && draft.call.breakdowns.empty() &&
+      std::ranges::any_of(draft.terms(), [](const plan::Term& term) { return !term.aggregate.field; }))
+    return misreading();
+  if (draft.request.ranking && draft.request.ranking->is_place) TRY(keep_last_place(draft));
+  return bind_order(draft);
+}
+
 }  // namespace
 
 Result<std::vector<Step>> prepare_yes_or_no(Draft& draft) {
@@ -61,16 +98,18 @@ Result<std::vector<Step>> prepare_yes_or_no(Draft& draft) {
     return demanded;
   }
   const Key* things = request.outputs.size() == 1 ? std::get_if<Key>(&request.outputs.front().what) : nullptr;
-  const Strings tested =
-      request.steps.empty() ? Strings() : tested_entities(request.steps.front().predicate.condition, draft.model());
+  Strings tested;
+  for (const Step& step : request.steps) tested.append_range(tested_entities(step.predicate.condition, draft.model()));
   const catalog::Entity* entity = things != nullptr ? entity_of(*things, draft.model())
                                   : tested.empty()  ? nullptr
                                                     : &draft.model().entity(tested.front());
   if (entity == nullptr || request.outputs.size() > 1 || (things != nullptr && is_quantity(*things)) ||
       (things == nullptr && !request.outputs.empty()))
     return no_yes_or_no();
-  const bool is_of_all = things != nullptr && request.outputs.front().joints.has(all, most_of) &&
-                         rows_of(*things, draft.model()) == entity;
+  const bool is_of_all =
+      things != nullptr ? request.outputs.front().joints.has(all, most_of) && rows_of(*things, draft.model()) == entity
+                        : draft.model().entities.size() == 1 && request.steps.size() == 1 &&
+                              request.steps[0].joints.has(all) && !request.said.has(there);
   const bool is_about_gaps = things == nullptr && request.steps.size() == 1 &&
                              std::holds_alternative<plan::IsMissing>(request.steps[0].predicate.condition.node);
   const bool is_of_any = (request.said.has(any, there) || is_about_gaps) && !request.said.has(all, most_of);
@@ -104,7 +143,7 @@ Result<> bind_call(Draft& draft) {
   const std::vector<Step> demanded = draft.request.asks_whether ? TRY(prepare_yes_or_no(draft)) : std::vector<Step>();
   if (TRY(sort_outputs(draft))) {
     TRY(bind_list(draft));
-    return bind_order(draft);
+    return finish(draft);
   }
   const std::vector<Step> part = TRY(prepare_comparisons(draft));
   TRY(bind_measures(draft));
@@ -123,7 +162,7 @@ Result<> bind_call(Draft& draft) {
     }
   }
   if (draft.request.asks_whether != (draft.call.breakdowns.empty() && !draft.call.having.empty())) return misreading();
-  return bind_order(draft);
+  return finish(draft);
 }
 
 }  // namespace crossfoot::language

@@ -161,6 +161,20 @@ Result<> place_subject(Draft& draft, const Key& key, bool has_figure) {
   const bool is_named = request.said.has(theirs, pronoun, each, which, list) || is_counted_elsewhere || !key.plural ||
                         request.ranking || request.is_fragment;
   const bool is_whole = request.window && !has_figure && request.measures.empty();
+  // "What are trips worth in total in each port" has no row for each trip.
+  const auto is_their_figure = [&](const Output& output) {
+    const auto* term = std::get_if<Term>(&output.what);
+    const auto* other = std::get_if<Key>(&output.what);
+    const std::string entity = term != nullptr       ? term->aggregate.entity
+                               : is_quantity(*other) ? other->attribute->field->entity
+                                                     : "";
+    return (term != nullptr || request.said.has(on_average, overall)) &&
+           !output.joints.has(conjunction, comma, theirs, end) && rows_of(key, draft.model()) != nullptr &&
+           entity == key.subject->entity->id;
+  };
+  if (key.plural && !is_judged && !request.groups.empty() && own + 1 != request.outputs.end() &&
+      is_their_figure(own[1]))
+    return {};
   if (shares_count) return request.measures.push_back(count_of(*key.subject)), Result<>();
   if (is_judged ||
       (!is_whole && (has_figure || request.comparison) && (has_figure ? is_named : request.said.has(which))) ||
@@ -277,6 +291,11 @@ Result<> nest(Draft& draft, Term& term) {
       request.groups, [&](const Split& group) { return group.per && (term.outer || names_things(group.key)); });
   if (unit == request.groups.end()) return term.outer ? misreading() : Result<>();
   const catalog::Entity* rows = rows_of(unit->key, draft.model());
+  // Nobody adds up waits and ages as readily as money: "the average wait per depot" may well be one for each.
+  const bool is_own_rows = rows != nullptr && rows->id == term.aggregate.entity;
+  if (!term.outer && !unit->is_unit && !is_own_rows &&
+      is_named(draft.model().field(term.aggregate.field->id), "effort_word") && draft.either())
+    return {};
   // "Per trip", where each row is a trip, asks for the plain average.
   if (term.outer || rows == nullptr || rows->id != term.aggregate.entity || !unit->key.subject) {
     if (!term.outer) term.outer = std::exchange(term.aggregate.function, Function::sum);
@@ -380,8 +399,9 @@ Result<bool> sort_outputs(Draft& draft) {
         is_row_ranking && !request.judged.empty() && std::ranges::any_of(keys, [&](const Key& key) {
           return is_quantity(key) && !determines(draft.model(), request.judged.back(), key);
         });
+    const bool is_unlike_list = request.is_fragment || request.said.has(how);
     if (is_row_ranking ? !has_other_quantity : TRY(asks_for_list(draft, keys)))
-      return request.is_fragment && !request.said.has(scatter, axis) ? Result<bool>(misreading()) : true;
+      return is_unlike_list && !request.said.has(scatter, axis) ? Result<bool>(misreading()) : true;
   }
   const std::size_t given = request.groups.size();
   TRY(make_measures_and_groups(draft));

@@ -41,7 +41,7 @@ Result<> find_totals(Draft& draft) {
     const auto having = as_threshold(step, draft.model());
     const bool is_overall =
         request.asks_whether && !step.owner && !request.said.has(Joint::any, Joint::there, Joint::all);
-    if (!having || (!is_overall && (!step.owner || !step.link)) ||
+    if (!having || (!is_overall && (!step.owner || (!step.link && !step.predicate.is_verbal))) ||
         picks_one_row(request, draft.model(), having->measure.aggregate.entity))
       continue;
     const catalog::Entity* rows = is_overall ? nullptr : rows_of(*step.owner, draft.model());
@@ -144,13 +144,13 @@ Asked what_is_asked(Draft& draft) {
         !(is_paired && std::ranges::contains(request.outputs, decltype(Output::what)(things), &Output::what));
   }
   const bool is_several = !request.ranking || request.ranking->count.value_or(1) > 1;
-  asked.is_of_the_things &= !is_shown || request.outputs.size() == 1;
+  asked.is_of_the_things &= (!is_shown || request.outputs.size() == 1) && !request.is_of_each_ranked;
   asked.is_of_the_things |=
       is_shown && (request.asks_whether ||
                    (request.window && request.window->kind == plan::WindowKind::share && request.outputs.size() == 1));
   // "The total fare of the top 5 depots" may be one figure or five.
-  const bool is_one_total =
-      !is_shown && !shows_others && is_several && (!request.ranking || request.window || (has_total && draft.either()));
+  const bool is_one_total = !is_shown && !shows_others && is_several && !request.is_of_each_ranked &&
+                            (!request.ranking || request.window || (has_total && draft.either()));
   asked.needs_earlier_call = request.said.has(Joint::alternative) || shows_others || asked.is_of_the_things ||
                              is_one_total || request.asks_whether;
   return asked;
@@ -170,6 +170,7 @@ Result<> select_judged(Draft& draft) {
     return misreading();
   const Asked asked = what_is_asked(draft);
   if (!asked.needs_earlier_call) return {};
+  if (request.ranking && request.ranking->is_place) return misreading();
   const Key things = request.judged.back();
   if (request.judged.size() > 1 || entity_of(things, draft.model()) == nullptr)
     return fail(ErrorCode::unsupported,

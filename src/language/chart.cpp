@@ -115,8 +115,9 @@ bool is_clause(const Item& item) {
     return predicate->form != Predicate::Form::conjunction && !predicate->is_part;
   // A name by itself is a Noun.
   if (const auto* measure = std::get_if<Measure>(&item.phrase))
-    return !measure->terms.back().is_operand && (measure->terms[0].form == Measure::Term::Form::stated ||
-                                                 measure->terms[0].form == Measure::Term::Form::peak);
+    return !measure->terms.back().is_operand && !measure->terms[0].is_unspoken &&
+           (measure->terms[0].form == Measure::Term::Form::stated ||
+            measure->terms[0].form == Measure::Term::Form::peak);
   return item.phrase.index() > Phrase(Predicate{}).index();
 }
 
@@ -125,11 +126,11 @@ std::optional<Joints> as_joints(const Item& item) {
     std::vector<std::optional<Joint>> joints(word_class_count());
     int position = 0;
     for (const std::string_view name :
-         {"filler",  "article", "overall",     "opener",  "list",       "which",      "relative", "be",
-          "there",   "pronoun", "theirs",      "any",     "all",        "each",       "both",     "distinct",
-          "where",   "agent",   "preposition", "and",     "end",        "chart",      "spread",   "scatter",
-          "versus",  "compare", "idle",        "instead", "also",       "on_average", "does",     "who",
-          "in_file", "axis",    "repeats",     "most_of", "alternative"})
+         {"filler",  "article", "overall",     "opener",  "list",        "which",      "relative", "be",
+          "there",   "pronoun", "theirs",      "any",     "all",         "each",       "both",     "distinct",
+          "where",   "agent",   "preposition", "and",     "end",         "chart",      "spread",   "scatter",
+          "versus",  "compare", "idle",        "instead", "also",        "on_average", "does",     "who",
+          "in_file", "axis",    "repeats",     "most_of", "alternative", "no_blanks"})
       joints[word_class(name)] = static_cast<Joint>(position++);
     return joints;
   }();
@@ -143,7 +144,8 @@ std::optional<Joints> as_joints(const Item& item) {
                                      {"from", Joint::from},
                                      {"to", Joint::to},
                                      {"but", Joint::but},
-                                     {"one", Joint::one}}) {
+                                     {"one", Joint::one},
+                                     {"how", Joint::how}}) {
     if (word->value == value) joints.add(joint);
   }
   return joints;

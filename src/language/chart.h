@@ -56,6 +56,8 @@ enum class Joint {
   repeats,
   most_of,
   alternative,
+  no_blanks,
+  how,
   of,
   from,
   to,

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "catalog/routes.h"
+#include "language/english.h"
 #include "language/rule.h"
 #include "plan/walk.h"
 
@@ -116,7 +117,9 @@ Produced threshold(const Measure& measure, const Bounds& bounds) {
 
 Produced threshold_before(const Bounds& bounds, const Measure& measure) {
   const Term& term = measure.terms[0];
-  const bool is_stated_total = term.form == Term::Form::stated && !term.counted;
+  // "More than 3 payments" are counted.
+  const bool is_few = bounds.limits[0].second.mark.empty() && bounds.limits[0].second.values[0] < Decimal{100};
+  const bool is_stated_total = term.form == Term::Form::stated && !term.counted && !(term.is_unspoken && is_few);
   return term.form == Term::Form::bare_subject || is_stated_total ? threshold(measure, bounds) : Produced();
 }
 
@@ -235,7 +238,9 @@ const Rule rules[] = {
                        m.value(0) == "across" || m.value(0) == "unsure",
                        m.value(0) == "every",
                        m.value(0) == "each" || m.value(0) == "every",
-                       m.value(0) == "plain"};
+                       m.value(0) == "plain",
+                       false,
+                       m.value(0) == "colour"};
      }},
     {"in a single day", "in_one Group",
      [](const Matched& m) -> Produced {
@@ -296,12 +301,34 @@ const Rule rules[] = {
      }},
     {"the 3 most common ports", "top_of? Number? most common Group?",
      [](const Matched& m) { return extreme(m, Term{}, m.meaning<Direction>(2), group_at(m, 4)); }},
+    {"the most common fares", "top_of? Number? most common Attribute",
+     [](const Matched& m) {
+       const auto& attribute = m.at<Attribute>(4);
+       return attribute.field->is_measure() && !attribute.is_verb
+                  ? extreme(m, Term{}, m.meaning<Direction>(2),
+                            one({.attribute = attribute, .plural = attribute.plural}))
+                  : Produced();
+     }},
+    {"the rarest ports", "top_of? Number? rarest Group?",
+     [](const Matched& m) { return extreme(m, Term{}, Direction::ascending, group_at(m, 3)); }},
+    {"the second oldest pilot", "place hyphen? Ranking",
+     [](const Matched& m) -> Produced {
+       Ranking ranking = m.at<Ranking>(2);
+       if (ranking.count || !ranking.direction || ranking.is_merit ||
+           (ranking.ranked && ranking.ranked->keys.back().plural))
+         return {};
+       ranking.count = std::stoi(std::string(m.value(0)));
+       ranking.is_place = true;
+       return ranking;
+     }},
     {"is used most", "most", [](const Matched& m) -> Produced { return Ranking{{}, Term{}, m.meaning<Direction>(0)}; }},
     {"the most visited ports", "top_of? Number? most Link Group",
      [](const Matched& m) {
-       return m.at<Link>(3).kind == Link::Kind::verb && m.at<Link>(3).evoked.empty() && !m.at<Link>(3).needs_object
-                  ? extreme(m, Term{}, m.meaning<Direction>(2), m.at<Group>(4))
-                  : Produced();
+       const auto& verb = m.at<Link>(3);
+       const catalog::Entity* rows = verb.evoked.empty() ? nullptr : m.context.model.find_entity(verb.evoked[0][0]);
+       if (verb.kind != Link::Kind::verb || verb.needs_object || (!verb.evoked.empty() && rows == nullptr))
+         return Produced();
+       return extreme(m, rows != nullptr ? count_of({rows}) : Term{}, m.meaning<Direction>(2), m.at<Group>(4));
      }},
     {"joined most recently", "Attribute most_recently",
      [](const Matched& m) -> Produced {
@@ -317,6 +344,9 @@ const Rule rules[] = {
      [](const Matched& m) {
        auto term = single_at(m, 3);
        if (term && is_of_time(*term, m)) return Produced();
+       if (term && term->is_unspoken &&
+           !english()["mass_noun"].contains(name_words(m.context.model.entity(term->aggregate.entity).name).back()))
+         return Produced();
        if (term && term->form == Term::Form::bare) term->is_amount = true;
        return extreme(m, term, m.meaning<Direction>(2));
      }},
@@ -431,6 +461,10 @@ const Rule rules[] = {
 
     {"sorted by fare descending", "sort_by direction? Measure direction?",
      [](const Matched& m) { return single_at(m, 2) ? sorted(m, {single_at(m, 2)}) : Produced(); }},
+    {"sorted by the total", "sort_by aggregate direction?",
+     [](const Matched& m) -> Produced {
+       return Ordering{.direction = m.has(2) ? m.meaning<Direction>(2) : Direction::descending};
+     }},
     {"sorted by depot", "sort_by direction? Group direction?",
      [](const Matched& m) {
        return sort_key(m.at<Group>(2)) ? sorted(m, {{}, sort_key(m.at<Group>(2))}) : Produced();

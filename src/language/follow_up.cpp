@@ -198,6 +198,9 @@ Result<> edit_cuts(Draft& draft) {
 
 Result<> bind_follow_up(Draft& draft, const plan::Plan& previous) {
   Request& request = draft.request;
+  if (request.said.has(Joint::alternative, Joint::no_blanks) ||
+      (request.ranking && (request.ranking->is_place || request.ranking->is_ordinal)))
+    return misreading();
   if (request.asks_whether || request.window || !request.asides.empty() || request.said.has(Joint::all))
     return misreading();
   draft.attempt.earlier.assign(previous.calls.begin(), previous.calls.end() - 1);

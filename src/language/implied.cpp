@@ -43,7 +43,10 @@ int fit(const WordLists::Phrases& nouns, const Name& name) {
   };
   if (has(words_but(name, 0)) || has(words_but(name, name.own)) || has(words_but(name, name.own | name.light)))
     return 2;
-  return name.fixed == 0 && (has(words_but(name, ~name.head)) || has(name.words.back())) ? 1 : 0;
+  return name.fixed == 0 && (has(words_but(name, ~name.head)) ||
+                             (has(name.words.back()) && !english()["unit_word"].contains(name.words.back())))
+             ? 1
+             : 0;
 }
 
 class Implier {
@@ -161,6 +164,12 @@ class Implier {
       return add(Link{.kind = Link::Kind::verb, .hinted = evoked}, Leaf::Kind::function_word, nullptr, Match::exact);
     }
     if (!evoked.empty()) add(Link{.kind = Link::Kind::verb, .evoked = {evoked}, .hinted = evoked}, Leaf::Kind::verb);
+    // To smoke is to be a smoker.
+    for (const std::string& id : is_data ? Strings() : evoked) {
+      const Field* field = model_.find_field(id);
+      if (field != nullptr && field->role == Role::flag && !field->name.contains(' '))
+        add(*flag_is({field}, true, Predicate::Form::simple), Leaf::Kind::verb, field, Match::close);
+    }
     // "Hours worked" does not say what "work" must mean.
     const auto is_amount = [&](const std::string& id) {
       return model_.find_field(id) != nullptr && model_.field(id).is_measure();
@@ -322,9 +331,10 @@ class Implier {
       if (word == "when" && field.role == Role::time) add(Attribute{&field}, Leaf::Kind::name, &field);
       const catalog::Entity& entity = model_.entity(field.entity);
       const bool names_rows = std::ranges::contains(entity.label_fields, field.id);
-      const bool names_people = field.personal == catalog::Personal::name ||
-                                (field.type == catalog::Type::text &&
-                                 (is_person(words_of(names_rows ? entity.name : field.name)) || is_agent(field)));
+      const bool names_people =
+          field.personal == catalog::Personal::name ||
+          (field.type == catalog::Type::text && field.role != Role::flag &&
+           ((names_rows && is_person(words_of(entity.name))) || is_person(words_of(field.name)) || is_agent(field)));
       if (word != "who" || !names_people) continue;
       names_rows && !entity.key.empty() ? add(Subject{&entity}, Leaf::Kind::name)
                                         : add(Attribute{&field}, Leaf::Kind::name, &field);

@@ -10,7 +10,8 @@ Produced word(std::string_view name) { return Word{word_class(name)}; }
 
 Produced split_by(const Matched& m, std::size_t position) {
   const auto& keys = m.at<Group>(position).keys;
-  return keys.size() == 1 && !keys[0].subject ? Grouping{m.at<Group>(position)} : Produced();
+  return keys.size() == 1 && !keys[0].subject ? Grouping{.group = m.at<Group>(position), .is_colour = true}
+                                              : Produced();
 }
 
 const Rule rules[] = {

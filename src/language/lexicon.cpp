@@ -161,17 +161,17 @@ void drop_swallowed_counts(std::vector<Item>& items) {
 }
 
 // Asked about sellers, "their names" are the seller names and not the buyer names.
-void drop_others_columns(std::vector<Item>& items) {
+void drop_others_columns(Tokens tokens, std::vector<Item>& items) {
   auto subjects =
       items | std::views::filter([](const Item& item) { return std::holds_alternative<Subject>(item.phrase); });
   const auto first = std::ranges::min_element(subjects, {}, &Item::begin);
-  const catalog::Field* key = first == subjects.end() ? nullptr : std::get<Subject>(first->phrase).key;
-  if (key == nullptr) return;
-  const std::string prefix = key->name.substr(0, key->name.rfind(' ') + 1);
+  if (first == subjects.end()) return;
+  const std::string& entity = first->leaves[0].entity->id;
+  const std::string prefix = singular(tokens[first->end - 1].text) + " ";
   const auto is_part = [&](const Item& item, bool is_theirs) {
     const Leaf& leaf = item.leaves[0];
     return std::holds_alternative<Attribute>(item.phrase) && leaf.match == Match::partial &&
-           leaf.field->entity == key->entity && leaf.field->name.starts_with(prefix) == is_theirs;
+           leaf.field->entity == entity && leaf.field->name.starts_with(prefix) == is_theirs;
   };
   const std::vector<Item> all = items;
   std::erase_if(items, [&](const Item& item) {
@@ -239,7 +239,7 @@ void Lexicon::add_known(std::string_view question, Date today, Annotation& found
   add_enclosed(tokens, items);
   drop_outranked(items, context_.model.entities.size() > 1);
   drop_swallowed_counts(items);
-  drop_others_columns(items);
+  drop_others_columns(tokens, items);
   add_implied(names_, context_.model, tokens, items);
   add_form_of_answer(tokens, items);
   found.unknown = unmatched(tokens.size(), items);

@@ -25,6 +25,7 @@ Produced total_of(const Subject& subject, Term::Form form, const catalog::Model&
   if (subject.is_by_value && (subject.may_be_quantity || !subject.plural)) return each;
   for (Term& term : amounts_or_count(subject, model)) {
     if (term.counted) term.form = form;
+    term.is_unspoken = !term.counted && form == Term::Form::bare_subject;
     each.emplace_back(one(term));
   }
   return each;
@@ -36,8 +37,9 @@ Produced how_many(const Attribute& attribute, const catalog::Model& model) {
   if (field.role == Role::flag || field.role == Role::non_additive || field.is_date() || attribute.is_verb) return {};
   // A whole number that is named as a plural counts things, and so adds up.
   if (field.role_is_guess)
-    return field.is_measure() && field.type == catalog::Type::integer ? one(term_of(Function::sum, attribute))
-                                                                      : Produced();
+    return (field.is_measure() || singular(field.name) != field.name) && field.type == catalog::Type::integer
+               ? one(term_of(Function::sum, attribute))
+               : Produced();
   if (field.role == Role::additive) {
     const bool is_money =
         field.unit == catalog::Unit::currency || english()["amount_noun"].contains(singular(field.name));

@@ -45,7 +45,7 @@ std::string key_of(std::string_view phrase) {
 // "Injuries" and "injured"; "opening" and "open".
 bool share_a_verb(std::string_view typed, std::string_view word) {
   const auto stems = [](std::string_view form) {
-    Strings all = without_ending(form, {"ed", "ing", "y", "ion", "ment", "ance", "ancy", "ence", "ent"});
+    Strings all = without_ending(form, {"ed", "ing", "y", "ly", "ion", "ment", "ance", "ancy", "ence", "ent"});
     all.emplace_back(form);
     for (const std::string_view base : lists_with("irregular", form)) all.emplace_back(base);
     std::erase_if(all, [](const std::string& stem) { return stem.size() < 4; });
@@ -202,6 +202,11 @@ class Names::Search {
                                                                                   : std::max(name.match, said.match);
     const Bits edges = (said.words & -said.words) | std::bit_floor(said.words);
     if ((edges & name.glue) != 0 && in_order) return std::nullopt;
+    // "Points earned" are points, and no yes or no of whether they were.
+    const auto* column = std::get_if<Attribute>(&name.phrase);
+    if (!in_order && column != nullptr && column->field->type == catalog::Type::text &&
+        is_participle(tokens_[said.end - 1].text) && !std::ranges::contains(name.words, tokens_[said.end - 1].text))
+      return std::nullopt;
     if (missing == 0) return in_order ? best : std::max(best, Match::close);
     const Tokens typed = tokens_.subspan(begin_, said.end - begin_);
     if (is_grammar(typed) || typed.front().kind == Token::Kind::number || (missing & name.fixed) != 0)

@@ -178,6 +178,8 @@ void Names::add_field(const Field& field, std::size_t prefix) {
   }
   if (!field.label_order.empty() && weekday_named(field.label_order.front()))
     add({"day", "of", "the", "week"}, attribute, Match::exact), add({"weekday"}, attribute, Match::exact);
+  if (Strings words = words_of(field.name); field.is_year() && words.size() == 1 && !is_in("date_word", words[0]))
+    add_fixed({words[0], "year"}, attribute, Match::close), add_fixed({"year", words[0]}, attribute, Match::close);
   // "Arrival month", for an arrival date.
   if (Strings words = words_of(field.name); field.is_date() && words.size() > 1 && is_in("date_word", words.back())) {
     for (const Grain grain : {Grain::week, Grain::month, Grain::quarter, Grain::year}) {
@@ -203,6 +205,12 @@ void Names::add_row_nouns(const catalog::Entity& entity) {
                           has([](const Field* field) { return is_in("gender_word", field->name); });
   for (const std::string& noun : are_people && !has_repeated_id ? english()["people_noun"] : WordLists::Phrases())
     add({noun}, rows, Match::partial);
+  // A column "pilot" that names each row.
+  for (const Field* field : fields) {
+    const bool names_rows = entity.label_fields == Strings{field->id} && field->unique && field->nulls == 0;
+    if (names_rows && vocabulary("broader", "person").contains(field->name) && field->name != entity.name)
+      add({field->name}, rows, Match::exact);
+  }
   for (const std::string& noun : vocabulary("identifies", entity.key.empty() ? "" : model_.field(entity.key).name))
     add({noun}, rows, Match::partial);
   if (quantities_sold(model_).empty() ||

@@ -159,8 +159,9 @@ struct Measure {
     std::optional<plan::Function> outer;      // the "average" of "average number of trips per driver"
     std::vector<Key> per;
     std::optional<Key> counted;
-    bool is_amount = false;   // "the most fares", "number of fares"
-    bool is_of_rows = false;  // "the highest single fare"
+    bool is_amount = false;    // "the most fares", "number of fares"
+    bool is_of_rows = false;   // "the highest single fare"
+    bool is_unspoken = false;  // the amount that a plural such as "payments" may stand for
 
     bool is_operand = false;  // it took in a filter, and may only be one
     bool operator==(const Term&) const = default;
@@ -199,6 +200,7 @@ struct Grouping {
   bool each = false;
   bool may_be_agent = false;  // "by drivers"
   bool is_unit = false;       // "in a single day", which only a highest or lowest figure can be
+  bool is_colour = false;
   bool operator==(const Grouping&) const = default;
 };
 
@@ -211,6 +213,7 @@ struct Ranking {
   bool needs_link = false;
   bool is_merit = false;    // "best", which may be the lowest
   bool is_ordinal = false;  // "first", which may be in time or in the file
+  bool is_place = false;    // "second": only the last of the count
   bool operator==(const Ranking&) const = default;
 };
 

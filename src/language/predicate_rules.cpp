@@ -51,7 +51,7 @@ std::optional<Predicate> has_text(const Attribute& attribute, const Text& text, 
 }
 
 std::optional<Predicate> within(const Attribute& attribute, const Bounds& bounds) {
-  Predicate all{.is_of_rows = attribute.is_owned};
+  Predicate all{.is_of_rows = attribute.is_owned, .is_verbal = attribute.is_verb};
   for (const auto& [comparator, number] : bounds.limits) {
     const auto equal = has_numbers(attribute, number);
     if (!equal) return std::nullopt;
@@ -310,6 +310,10 @@ const Rule rules[] = {
      [](const Matched& m) -> Produced { return is_missing(m.at<Attribute>(0)); }},
     {"captain is not missing", "Attribute is_not missing",
      [](const Matched& m) -> Produced { return negation(is_missing(m.at<Attribute>(0))); }},
+    {"no value for captain", "has values preposition Attribute",
+     [](const Matched& m) {
+       return m.value(0) == "no" && m.value(1).empty() ? is_missing(m.at<Attribute>(3)) : Produced();
+     }},
     {"missing values in captain", "missing values_of Attribute",
      [](const Matched& m) -> Produced { return is_missing(m.at<Attribute>(2)); }},
     {"captain has missing values", "Attribute has any? missing values",

@@ -51,11 +51,6 @@ bool has_longer_match(const Reading& a, const Reading& b) {
       has_exact_name |=
           other.kind == Kind::name && other.match == Match::exact && other.field != nullptr && longer.metric == nullptr;
       has_operator |= other.kind <= Kind::literal && !has_exact_name;
-      // "Points earned" may be the points, beside a yes-or-no "earns points".
-      if (other.kind == Kind::name && other.field != nullptr && other.field->is_measure() &&
-          other.match == Match::exact && longer.match != Match::exact && longer.field != nullptr &&
-          !longer.field->is_number() && longer.field->entity != other.field->entity)
-        return false;
     }
     // Nor do function words outvote a name or a value of the data.
     return (has_part || longer.kind > Kind::literal) &&

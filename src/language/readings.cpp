@@ -54,10 +54,19 @@ Result<plan::Plan> bind_request(Draft& draft, const Occasion& occasion) {
 // A verb with a meaning, or a noun that only repeats, must have left its mark on the plan.
 bool accounts_for_words(const Cover& cover, const Attempt& attempt, const std::set<std::string>& used) {
   const auto is_used = [&](const std::string& id) { return used.contains(id); };
+  // In "what does the tallest player play", the verb only repeats a noun.
+  const auto is_meant = [&](const std::string& id) {
+    return is_used(id) || std::ranges::any_of(cover, [&](const Clause& clause) {
+             const auto* ranking = clause.item == nullptr ? nullptr : std::get_if<Ranking>(&clause.item->phrase);
+             const auto named =
+                 ranking != nullptr && ranking->ranked ? ranking->ranked->keys[0].attribute : std::nullopt;
+             return named && named->field->id == id;
+           });
+  };
   const auto is_accounted = [&](const Clause& clause) {
     const auto* link = clause.item == nullptr ? nullptr : std::get_if<Link>(&clause.item->phrase);
     return link == nullptr ||
-           std::ranges::all_of(link->evoked, [&](const Strings& ids) { return std::ranges::any_of(ids, is_used); });
+           std::ranges::all_of(link->evoked, [&](const Strings& ids) { return std::ranges::any_of(ids, is_meant); });
   };
   return std::ranges::all_of(cover, is_accounted) && std::ranges::all_of(attempt.echoes, [&](const Key& key) {
            return key.attribute && !key.grain && !key.binned && is_used(key.attribute->field->id);

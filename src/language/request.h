@@ -59,6 +59,7 @@ struct Request {
   bool asks_whether = false;
   bool ranks_all = false;  // "which depots have the most trips"
   bool is_fragment = false;
+  bool is_of_each_ranked = false;
   bool unsure = false;
   // For each clause, the entity of the noun that it is said of, if any.
   std::vector<const catalog::Entity*> anchors;
