@@ -17,7 +17,7 @@ void Model::seal() {
   }
   for (const Field& f : fields) {
     field_positions.emplace(f.id, &f - fields.data());
-    if (f.barred || f.is_row_number()) continue;
+    if (f.barred) continue;
     meaning.add(fmt("field {} {} {} {} {} {}\n", f.id, name_of(f.type), name_of(f.role), name_of(f.personal),
                     name_of(f.unit), f.currency_field));
   }
@@ -25,34 +25,6 @@ void Model::seal() {
   for (const auto& [subject, choice] : settings) meaning.add(fmt("setting {} {}\n", subject, choice));
   if (!declarations.empty()) meaning.add(fmt("declared {} for {}\n", declarations, viewer.name));
   version = meaning.finish();
-}
-
-void number_rows(Model& model) {
-  for (const Entity& entity : model.entities) {
-    const auto is_in_the_way = [&](const Field& field) {
-      return field.entity == entity.id &&
-             (field.column == "row_number" || field.id == entity.id + ".row_number" || field.name == "row number");
-    };
-    if (std::ranges::any_of(model.fields, is_in_the_way)) continue;
-    model.fields.push_back({.id = entity.id + ".row_number",
-                            .entity = entity.id,
-                            .column = "row_number",
-                            .name = "row number",
-                            .expression = Expression{Expression::Position{}, Type::integer},
-                            .type = Type::integer,
-                            .role = Role::non_additive,
-                            .hidden = true,
-                            .distinct = entity.rows,
-                            .unique = true,
-                            .min = whole(1),
-                            .max = whole(entity.rows)});
-  }
-  model.seal();
-}
-
-const Field* row_number_of(const Model& model, std::string_view entity_id) {
-  const Field* field = model.find_field(std::string(entity_id) + ".row_number");
-  return field != nullptr && field->is_row_number() ? field : nullptr;
 }
 
 const Entity* Model::find_entity(std::string_view id) const {

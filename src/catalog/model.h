@@ -59,6 +59,7 @@ struct Field {
   bool hidden = false;        // only for joins and expressions
   std::string sensitive_for;  // the entity whose rows a group must have enough of
   bool barred = false;        // by the caller's role
+  bool has_copy = false;      // in the table that its own extends, which questions go by
   Unit unit = Unit::none;
   std::string repeated_for;  // "order", for an amount that stands on each of its lines
   std::string currency_sign;
@@ -144,11 +145,6 @@ struct Model {
 
   std::map<std::string, std::size_t, std::less<>> field_positions;
 };
-
-// Gives each table a hidden "row number", for questions about its first and last rows.
-void number_rows(Model& model);
-// Null where the rows are not numbered.
-const Field* row_number_of(const Model& model, std::string_view entity_id);
 
 // What the caller may see. It comes from the adapter, never from a question or a plan.
 struct Policy {

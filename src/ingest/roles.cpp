@@ -68,7 +68,8 @@ void assign_number_role(Field& field, const Name& name, const Draft& draft) {
   const bool is_year =
       name.is("year") ||
       (name.has("year") && (low >= 1000 || name.ends_with("year")) && high >= 1500 && high <= 2200 && !may_be_money) ||
-      (name.is("happened") && low >= 1000 && high >= 1500 && high <= 2100);
+      ((name.is("happened") || (name.words().size() == 1 && name.text().ends_with("ed") && low >= 1800)) &&
+       low >= 1000 && high >= 1500 && high <= 2100);
   if (field.hidden || field.heading == draft.primary_key || (is_whole && name.names_identifier())) {
     field.role = is_whole && is_year ? Role::time : Role::identifier;
   } else if (is_whole && is_year) {

@@ -202,9 +202,10 @@ class Assembler {
     const bool follows_output = last_output_ == previous_ && previous_ != nullptr;
     if (!follows_output) run_begin_ = request_.anchors.size() - 1;
     if (!joints_.has(theirs) && !(opens_ && main_)) request_.anchors.back() = nullptr;
-    if (const auto* grouping = as<Grouping>(previous_); grouping != nullptr && grouping->each &&
-                                                        grouping->group.keys.back().subject &&
-                                                        previous_->item->end == clause_->item->begin)
+    const auto* grouping = as<Grouping>(previous_);
+    if (grouping != nullptr && grouping->each && grouping->group.keys.back().subject &&
+        clause_->item->begin <= previous_->item->end + 1 && !joints_.has(comma, opener, list, which) &&
+        std::holds_alternative<Key>(output.what))
       request_.anchors.back() = grouping->group.keys.back().subject->entity;
     if (opens_ && main_)
       request_.anchors.back() = entity_of(request_.judged.empty() ? *main_ : request_.judged.front(), model_);
@@ -338,6 +339,12 @@ class Assembler {
   bool read(const Noun& noun) {
     const auto& attribute = noun.key.attribute;
     has_loose_name_ |= attribute && attribute->is_loose;
+    // "The average fare of the drivers" is one figure, though the word names a column.
+    const catalog::Entity* things = attribute && noun.key.plural && joints_.has(of) && !joints_.has(all, distinct) &&
+                                            is_oblique_ && !link_ && attribute->via.empty()
+                                        ? rows_of(noun.key, model_)
+                                        : nullptr;
+    if (things != nullptr) return read_key({.subject = Subject{.entity = things, .plural = true}, .plural = true});
     if (!attribute || !attribute->is_verb || noun.key.grain || noun.key.part) return read_key(noun.key);
     // "How much did they spend".
     if (!attribute->field->is_measure() || (in_relative_ && !since_does_)) return false;

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "catalog/conveniences.h"
 #include "language/draft.h"
 #include "plan/binding.h"
 #include "plan/walk.h"

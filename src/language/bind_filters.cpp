@@ -69,10 +69,25 @@ class StepBinder {
       else
         own_ = plan::all_of(own_, related);
     }
-    return own_;
+    return denies_its_own_rows() ? misreading() : Result<Condition>(own_);
   }
 
  private:
+  // No trip has a driver with no trips.
+  [[nodiscard]] bool denies_its_own_rows() const {
+    const auto parts = plan::conjuncts(own_);
+    return std::ranges::any_of(parts, [&](const Condition& part) {
+      const auto* negated = std::get_if<plan::Not>(&part.node);
+      const auto* none = negated == nullptr ? nullptr : std::get_if<plan::HasRelated>(&negated->part->node);
+      const auto has_some = [&](const Condition& other) {
+        const auto* some = std::get_if<plan::HasRelated>(&other.node);
+        return some != nullptr && some->owner == none->owner && some->rows == none->rows;
+      };
+      return none != nullptr && plan::is_always(*none->where) &&
+             (bases_ == Strings{none->rows} || std::ranges::any_of(parts, has_some));
+    });
+  }
+
   [[nodiscard]] bool is_near(const Strings& from) const { return reaches_all(model_, from, entities_); }
   [[nodiscard]] bool is_empty() const { return plan::is_always(step_.predicate.condition) && !step_.subject; }
   [[nodiscard]] Relation* open() { return open_ ? &relations_[*open_] : nullptr; }

@@ -67,7 +67,8 @@ bool lists_values(const Draft& draft, const std::vector<Key>& columns, const std
       request.said.has(Joint::scatter, Joint::versus, Joint::axis) || std::ranges::any_of(columns, is_quantity) ||
       picks_one_row(request, model, entity);
   return !request.ranking && !request.said.has(Joint::repeats) && std::ranges::none_of(columns, is_row) &&
-         std::ranges::all_of(columns, can_be_group) && (request.said.has(Joint::distinct) || !is_of_rows);
+         std::ranges::all_of(columns, can_be_group) &&
+         ((request.said.has(Joint::distinct) && !request.said.has(Joint::scatter)) || !is_of_rows);
 }
 
 // "The friends of Ann" are not Ann.
@@ -88,6 +89,11 @@ Result<> bind_list(Draft& draft) {
   std::vector<Key> columns(std::from_range, request.groups | std::views::transform(&Split::key));
   for (const Output& output : request.outputs) {
     if (const auto* key = std::get_if<Key>(&output.what)) columns.push_back(*key);
+  }
+  for (const Step& step : request.steps) {
+    const auto* set = std::get_if<plan::InSet>(&step.predicate.condition.node);
+    if (set != nullptr && step.predicate.means_each && request.said.has(Joint::scatter))
+      columns.push_back({.attribute = Attribute{&model.field(set->field.id), set->field.via}});
   }
   const std::string entity = TRY(rows_to_list(draft, columns));
   // The names of drivers are not those of their vans.

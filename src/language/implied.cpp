@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <ranges>
 
+#include "catalog/conveniences.h"
 #include "catalog/routes.h"
 #include "language/english.h"
 #include "language/rule.h"

@@ -22,6 +22,8 @@ const Rule rules[] = {
     {"(does) the file contain", "this? source has",
      [](const Matched& m) { return m.value(2) == "has" ? word("there") : Produced(); }},
 
+    {"the count of the number of", "how_many how_many", [](const Matched&) { return word("how_many"); }},
+
     {"colour: port", "channel is? Group", [](const Matched& m) { return split_by(m, 2); }},
     {"colour the dots by port", "channel marks? by Group", [](const Matched& m) { return split_by(m, 3); }},
     {"port as the legend", "Group drawn_as channel", [](const Matched& m) { return split_by(m, 0); }},

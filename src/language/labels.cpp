@@ -36,7 +36,7 @@ Item value_item(const Field& field, const std::string& label, Leaf leaf, bool ne
 
 Labels::Labels(const Context& context) : context_(context) {
   for (const Field& field : context.model.fields) {
-    if (!field.hidden && !context.policy.denies(field)) add_values(field);
+    if (!field.hidden && !field.has_copy && !context.policy.denies(field)) add_values(field);
   }
   if (context.policy.show_personal) return;
   std::erase_if(values_, [](const auto& entry) { return catalog::holds_personal_data(*entry.second.front().label); });
@@ -172,7 +172,7 @@ std::vector<Item> Labels::look_up(std::string_view text, std::size_t begin, std:
   if (!context_.policy.show_personal && catalog::holds_personal_data(text)) return items;
   auto unindexed = context_.model.fields | std::views::filter([&](const Field& field) {
                      return field.type == catalog::Type::text && field.labels.empty() && !field.is_empty &&
-                            !field.hidden && !context_.policy.denies(field);
+                            !field.hidden && !field.has_copy && !context_.policy.denies(field);
                    });
   // A search of some of them could find the wrong one.
   if (std::cmp_greater(std::ranges::distance(unindexed), max_columns_searched)) return items;

@@ -119,7 +119,13 @@ void add_texts(std::string_view question, Tokens tokens, std::vector<Item>& item
              (is_any_word(before, {"piece"}) ||
               (is_any_word(before, {"text_test"}) && (is_upper(code[0]) || !is_grammar(tokens.subspan(begin, 1)))));
     });
-    if (is_sought || std::ranges::any_of(code, is_digit)) add(code);
+    // "With Star in the name".
+    const bool is_inside = begin > 0 && is_upper(code[0]) && end + 2 < tokens.size() && tokens[end].text == "in" &&
+                           english()["article"].contains(tokens[end + 1].text) &&
+                           std::ranges::any_of(items, [&](const Item& before) {
+                             return before.end == begin && is_any_word(before, {"has"});
+                           });
+    if (is_sought || is_inside || std::ranges::any_of(code, is_digit)) add(code);
   }
 }
 

@@ -37,9 +37,8 @@ Produced how_many(const Attribute& attribute, const catalog::Model& model) {
   if (field.role == Role::flag || field.role == Role::non_additive || field.is_date() || attribute.is_verb) return {};
   // A whole number that is named as a plural counts things, and so adds up.
   if (field.role_is_guess)
-    return (field.is_measure() || singular(field.name) != field.name) && field.type == catalog::Type::integer
-               ? one(term_of(Function::sum, attribute))
-               : Produced();
+    return field.is_measure() && field.type == catalog::Type::integer ? one(term_of(Function::sum, attribute))
+                                                                      : Produced();
   if (field.role == Role::additive) {
     const bool is_money =
         field.unit == catalog::Unit::currency || english()["amount_noun"].contains(singular(field.name));

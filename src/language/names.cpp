@@ -5,6 +5,7 @@
 #include <map>
 #include <ranges>
 
+#include "catalog/conveniences.h"
 #include "catalog/routes.h"
 #include "core/enums.h"
 #include "language/english.h"
@@ -44,6 +45,14 @@ std::size_t shared_prefix(const std::vector<const Field*>& fields) {
                        std::max<std::size_t>(words.size(), 1) - 1});
   }
   return shared;
+}
+
+// What its rows are: "ship", of a table "tbl ship list".
+Strings thing_of(const catalog::Entity& entity) {
+  Strings words = words_of(entity.name);
+  if (words.size() > 1 && english()["table_prefix_word"].contains(words.front())) words.erase(words.begin());
+  if (words.size() > 1 && english()["table_suffix_word"].contains(singular(words.back()))) words.pop_back();
+  return words;
 }
 
 // "Crs" for "course", and "po" for "purchase order".
@@ -128,7 +137,9 @@ Names::Names(const catalog::Model& model) : model_(model) {
     const auto fields = model.fields_of(entity.id);
     const std::size_t prefix = shared_prefix(fields);
     add_subjects(entity, prefix);
-    for (const Field* field : fields) add_field(*field, prefix);
+    for (const Field* field : fields) {
+      if (!field->has_copy) add_field(*field, prefix);
+    }
     if (const Field* position = catalog::row_number_of(model, entity.id))
       add_fixed({"row", "number"}, Attribute{position}, Match::close);
   }
@@ -170,8 +181,17 @@ void Names::add_fixed(const Strings& words, const Phrase& phrase, Match match) {
 
 void Names::add_field(const Field& field, std::size_t prefix) {
   const Attribute attribute{&field};
-  const Strings owner = words_of(model_.entity(field.entity).name);
+  const catalog::Entity& entity = model_.entity(field.entity);
+  const Strings owner = thing_of(entity);
   add(words_of(field.name), attribute, Match::exact, owner, prefix);
+  // In a table of ports, the column "port" holds their names.
+  const bool has_name = std::ranges::any_of(model_.fields_of(entity.id), [](const Field* other) {
+    return std::ranges::contains(words_of(other->name), "name");
+  });
+  if (Strings words = owner; entity.label_fields == Strings{field.id} && !has_name && !field.name.ends_with("title")) {
+    words.emplace_back("name");
+    add(words, attribute, Match::close, owner);
+  }
   for (const std::string& alias : field.aliases) add(words_of(alias), attribute, Match::exact, owner);
   if (const std::size_t bracket = field.heading.find_first_of("([,"); bracket != std::string::npos && bracket > 0) {
     add(words_of(field.heading.substr(0, bracket)), attribute, Match::partial, owner);
@@ -238,7 +258,8 @@ void Names::add_subjects(const catalog::Entity& entity, std::size_t prefix) {
     (is_key ? subject.key : subject.label) = field;
   }
 
-  const Strings own = words_of(entity.name);
+  const bool is_extension = !entity.key.empty() && model_.field(entity.key).has_copy;
+  const Strings own = is_extension ? words_of(entity.name) : thing_of(entity);
   Subject rows{&entity};
   for (auto& [words, subject] : implied) {
     const bool names_rows = !own.empty() && words.size() <= own.size() &&
@@ -250,9 +271,7 @@ void Names::add_subjects(const catalog::Entity& entity, std::size_t prefix) {
     if (subject.key == nullptr) std::swap(subject.key, subject.label);
     const bool is_row_key =
         subject.key->unique || (!entity.key.empty() && subject.key->role != catalog::Role::identifier);
-    const auto is_table = [&](const catalog::Entity& other) {
-      return name_key(words_of(other.name)) == name_key(words);
-    };
+    const auto is_table = [&](const catalog::Entity& other) { return name_key(thing_of(other)) == name_key(words); };
     if (names_rows && !is_row_key) rows = subject;
     if (!names_rows && std::ranges::none_of(model_.entities, is_table)) {
       const bool is_rows = subject.key->id == entity.key ||
@@ -261,7 +280,12 @@ void Names::add_subjects(const catalog::Entity& entity, std::size_t prefix) {
           is_rows ? Match::close : Match::exact);
     }
   }
-  add(own, rows, Match::exact);
+  const auto is_namesake = [&](const catalog::Entity& other) {
+    return name_key(words_of(other.name)) == name_key(own);
+  };
+  const bool is_shortened = own != words_of(entity.name);
+  if (is_shortened) add_fixed(words_of(entity.name), rows, Match::exact);
+  if (!is_shortened || std::ranges::none_of(model_.entities, is_namesake)) add(own, rows, Match::exact);
   add_row_nouns(entity);
   const bool is_staff =
       implied.contains({"employee"}) || (!own.empty() && (own.back() == "employee" || own.back() == "staff"));
@@ -288,7 +312,7 @@ void Names::add_roles(const catalog::Join& join) {
   Strings role = words_of(from.name);
   role.erase(role.begin(), role.begin() + static_cast<std::ptrdiff_t>(shared_prefix(model_.fields_of(from.entity))));
   if (role.size() > 1 && (is_in("key_word", role.back()) || role.back() == "code")) role.pop_back();
-  const Strings target_words = words_of(target.name);
+  const Strings target_words = thing_of(target);
   const bool says_no_more = role.empty() || is_in("key_word", role.back()) ||
                             stands_for(name_key(role), target_words) || std::ranges::any_of(role, is_participle) ||
                             from.hidden;
@@ -297,9 +321,14 @@ void Names::add_roles(const catalog::Join& join) {
     return other.to == join.to && model_.field(other.from).name == from.name;
   };
   const bool is_role = std::ranges::count_if(model_.joins, is_alike) == 1;
-  if (!says_no_more && &*std::ranges::find_if(model_.joins, is_alike) == &join)
-    add(role, Subject{.entity = &target, .via = join.from, .is_role = is_role},
-        role == words_of(from.name) ? Match::exact : Match::close);
+  if (!says_no_more && !from.has_copy && &*std::ranges::find_if(model_.joins, is_alike) == &join) {
+    const Subject subject{.entity = &target, .via = join.from, .is_role = is_role};
+    add(role, subject, role == words_of(from.name) ? Match::exact : Match::close);
+    // "Destination", for a destination port.
+    if (role.size() == 2 && stands_for(singular(role[1]), target_words) &&
+        (is_in("from_word", role[0]) || is_in("to_word", role[0])))
+      add({is_in("to_word", role[0]) ? "destination" : "origin"}, subject, Match::close);
+  }
   if (join.role.empty()) return;
   for (const Field& field : model_.fields) {
     if (field.hidden || catalog::routes(model_, target.id, field.entity).size() != 1) continue;

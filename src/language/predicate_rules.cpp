@@ -173,6 +173,14 @@ const Rule rules[] = {
      [](const Matched& m) -> Produced {
        return negation({{plan::TextMatch{m.at<Attribute>(0).ref(), m.meaning<plan::TextTest>(3), m.at<Text>(4).text}}});
      }},
+    {"plate has \"X\"", "Attribute has Text",
+     [](const Matched& m) {
+       const bool is_whole = has_text(m.at<Attribute>(0), m.at<Text>(2), m.context) ||
+                             std::ranges::contains(m.at<Attribute>(0).field->labels, m.at<Text>(2).text);
+       return m.value(1) == "has" && !is_whole && m.at<Attribute>(0).field->type == Type::text
+                  ? text_match(m.at<Attribute>(0).ref(), plan::TextTest::contains, m.at<Text>(2))
+                  : Produced();
+     }},
     {"plate has the letter x", "Attribute has piece Text",
      [](const Matched& m) {
        return m.value(1) == "has" ? text_match(m.at<Attribute>(0).ref(), plan::TextTest::contains, m.at<Text>(3))

@@ -138,6 +138,25 @@ bool borrows_adjective(const Reading& reading, const Request& request, const cat
   return false;
 }
 
+// Asked about ships, "the name" is not that of a port which the question never speaks of.
+bool borrows_name(const Reading& reading, const catalog::Model& model) {
+  const auto& leaves = reading.leaves;
+  const auto is_table = [](const Leaf& leaf) { return leaf.entity != nullptr; };
+  return std::ranges::any_of(leaves, is_table) && std::ranges::any_of(leaves, [&](const Leaf& name) {
+           if (name.kind != Leaf::Kind::name || name.field == nullptr || name.end > name.begin + 1 || name.is_implied ||
+               !name.field->name.ends_with("name") || (name.match == Leaf::Match::exact && name.field->name != "name"))
+             return false;
+           return std::ranges::none_of(leaves, [&](const Leaf& other) {
+             if (other.entity == nullptr)
+               return other.field != nullptr && other.field->entity == name.field->entity && other != name;
+             // Things with no name of their own go by their parent's.
+             return other.entity->id == name.field->entity ||
+                    (other.entity->label_fields.empty() &&
+                     catalog::reaches(model, other.entity->id, name.field->entity));
+           });
+         });
+}
+
 bool drops_average(const Request& request, const std::vector<plan::Call>& calls, const catalog::Model& model) {
   const auto is_average = [&](const plan::Measure& measure) {
     const auto* aggregate = std::get_if<plan::Aggregate>(&measure.node);
@@ -238,6 +257,7 @@ class Weigher {
       if (!accounts_for_words(cover, attempt, used) || borrows_adjective(reading, request, context_.model) ||
           drops_average(request, reading.plan->calls, context_.model))
         return;
+      reading.is_guess |= borrows_name(reading, context_.model);
       reading.tables.insert_range(used | std::views::filter([](const std::string& id) { return !id.contains('.'); }));
     }
     const bool has_metric =

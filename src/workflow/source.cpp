@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <ranges>
 
+#include "catalog/conveniences.h"
 #include "catalog/view.h"
 #include "demo/demo.h"
 #include "gateway/survey.h"
@@ -141,9 +142,10 @@ Result<ingest::Source> surveyed(catalog::Model view, const std::shared_ptr<const
   return ingest::Source{model, backend};
 }
 
-// Not for a role, which could pick out single rows by them.
-ingest::Source with_row_numbers(const ingest::Source& source) {
+// Not for a role, which could pick out single rows by their numbers. A model file says itself what a table has.
+ingest::Source with_conveniences(const ingest::Source& source) {
   const auto model = std::make_shared<catalog::Model>(*source.model);
+  if (model->declarations.empty()) catalog::fold_extensions(*model);
   catalog::number_rows(*model);
   return {model, source.backend};
 }
@@ -178,7 +180,7 @@ Result<ingest::Source> open_source(const SessionOptions& options) {
   const fs::path path = model_file_of(options);
   if (path.empty() && !options.role.empty())
     return fail(ErrorCode::bad_call, "This source has no model file, so it has no roles.");
-  if (path.empty()) return load(options, nullptr).transform(with_row_numbers);
+  if (path.empty()) return load(options, nullptr).transform(with_conveniences);
   Declared declared = TRY(declare(options, path, false));
   std::erase_if(declared.report.mistakes, [](const Mistake& mistake) { return mistake.is_warning; });
   if (const auto& mistakes = declared.report.mistakes; !mistakes.empty()) {
@@ -187,7 +189,7 @@ Result<ingest::Source> open_source(const SessionOptions& options) {
                     mistakes.size() > 1 ? fmt(" `crossfoot check` lists all {} mistakes.", mistakes.size()) : ""));
   }
   if (options.role.empty())
-    return surveyed(std::move(*declared.model), declared.backend, options).transform(with_row_numbers);
+    return surveyed(std::move(*declared.model), declared.backend, options).transform(with_conveniences);
   const auto& roles = declared.model->roles;
   const auto role = std::ranges::find(roles, options.role, &catalog::AccessRole::name);
   if (role == roles.end()) {
