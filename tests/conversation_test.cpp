@@ -1,9 +1,8 @@
 // Follow-ups, clarifications, taught words and questions about the data itself.
 #include "workflow/conversation.h"
 
-#include <sqlite3.h>
-
 #include "support/fixtures.h"
+#include "support/writers.h"
 
 namespace crossfoot::test {
 namespace {
@@ -165,15 +164,12 @@ policy:
 TEST(TheStateFile, OfVersionOneOpensWithItsChoices) {
   const Sandbox sandbox(Files{{"trips.csv", "date,fare\n03/04/2025,10\n05/04/2025,20\n"}});
   fs::create_directories(sandbox.home());
-  sqlite3* database = nullptr;
-  sqlite3_open((sandbox.options().folders.state / "state.sqlite").c_str(), &database);
   const std::string script =
       fmt("CREATE TABLE choices (source TEXT NOT NULL, subject TEXT NOT NULL, kind TEXT NOT NULL, value TEXT NOT NULL, "
           "PRIMARY KEY (source, subject));"
           "INSERT INTO choices VALUES ('{}', 'trips.date', 'dates', 'day-first'); PRAGMA user_version = 1;",
           fs::canonical(sandbox.options().source).string());
-  ASSERT_EQ(sqlite3_exec(database, script.c_str(), nullptr, nullptr, nullptr), SQLITE_OK);
-  sqlite3_close(database);
+  write_sqlite(sandbox.options().folders.state / "state.sqlite", script);
   EXPECT_EQ(Chat(sandbox).after({"proceeds means fare", "proceeds in April 2025"}), "30");
 }
 

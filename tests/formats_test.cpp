@@ -154,10 +154,10 @@ TEST(Inference, GivesEachColumnItsRole) {
   }
   const auto session = Sandbox({{"trips.csv", csv}}).open();
   Strings roles;
-  for (const catalog::Field& field : session.model().fields)
-    roles.push_back(field.personal != catalog::Personal::no ? "personal"
-                    : field.role_is_guess                   ? "unsure"
-                                                            : std::string(name_of(field.role)));
+  for (const catalog::Field* field : session.model().fields_of("trips"))
+    roles.push_back(field->personal != catalog::Personal::no ? "personal"
+                    : field->role_is_guess                   ? "unsure"
+                                                             : std::string(name_of(field->role)));
   EXPECT_EQ(join(roles, " "),
             "identifier unsure additive non_additive unsure time time flag free_text dimension personal personal "
             "personal unsure");

@@ -1,5 +1,6 @@
 // Names, values, verbs and adjectives, on small tables of their own.
 #include "support/fixtures.h"
+#include "support/writers.h"
 
 namespace crossfoot::test {
 namespace {
@@ -105,6 +106,77 @@ TEST(ThingsInOneTable, AreRelatedThroughTheirRows) {
   EXPECT_EQ(answer(lines, "total amount of customers who have Rye"), "120");
   EXPECT_EQ(answer(lines, "how many customers have more than one order"), "1");
   EXPECT_EQ(answer(lines, "average amount per order"), "155.75");
+}
+
+TEST(Names, OfOneThingArePluralOnlyIfTheUserMakesThemSo) {
+  const std::string deals = "sales rep,state,amount\nAda,Ohio,1\nBo,Ohio,20\nAda,Utah,300\nBo,Utah,40\n";
+  EXPECT_EQ(answer(deals, "the top sales rep in each state by amount"), "Ohio Bo 20; Utah Ada 300");
+}
+
+TEST(Names, AreNotTakenFromANeighbourThatSharesAWord) {
+  const std::string batches = "qty_prod,scrap_qty,freight_cost_eur,labor_hrs\n100,1,7,2\n200,2,8,3\n";
+  EXPECT_EQ(answer(batches, "total quantity produced"), "300");
+  EXPECT_EQ(answer(batches, "total quantity"), "AMBIGUOUS");
+  EXPECT_EQ(answer(batches, "freight cost"), "15");
+  EXPECT_EQ(answer(batches, "total labor hours"), "5");
+  EXPECT_EQ(answer("event date,event type,guest count\n2025-01-05,Gala,3\n2025-01-09,Wake,4\n",
+                   "total guest count by event month"),
+            "2025-01-01 7");
+  EXPECT_EQ(answer("district,fine\nEast,1\nEast,2\n", "which type of place has the highest total fine"), "UNRESOLVED");
+}
+
+TEST(Values, GoByTheirFirstWordsIfNoOtherHasThem) {
+  const std::string stays =
+      "camp,state,fee\nLakeview Meadows,West Virginia,1\nPine Hollow,Ohio,20\nPine Ridge,Ohio,300\n";
+  EXPECT_EQ(answer(stays, "total fee for Lakeview"), "1");
+  EXPECT_EQ(answer(stays, "total fee for Pine"), "AMBIGUOUS");
+  EXPECT_EQ(answer(stays, "total fee for Virginia"), "AMBIGUOUS");
+}
+
+TEST(Adjectives, ThatFitTwoColumnsAreAskedAbout) {
+  EXPECT_EQ(answer("name,surface area,population\nIona,9,100\nSkye,80,2\n", "the largest record"), "AMBIGUOUS");
+}
+
+TEST(Verbs, ThatNameAFlagSetIt) {
+  const std::string patients = "patient id,smoker,passed\n1,yes,no\n2,no,no\n3,no,yes\n";
+  EXPECT_EQ(answer(patients, "how many patients smoke"), "1");
+  EXPECT_EQ(answer(patients, "how many patients failed"), "2");
+  EXPECT_EQ(ask(Sandbox({{"p.csv", patients}}).open(), "how many patients go by train").planned(), nullptr);
+}
+
+TEST(FirstRows, AreThoseOfTheFileOnlyWhereThatIsSaid) {
+  const Sandbox sandbox(Files{{"trips.csv", "trip date,port\n2025-03-01,Bari\n2025-01-01,Cork\n2025-02-01,Oslo\n"}});
+  EXPECT_EQ(answer(sandbox.open(), "port of the first row"), "Bari 1");
+  EXPECT_EQ(answer(sandbox.open(), "port of the last trip in the file"), "Oslo 3");
+  EXPECT_EQ(answer(sandbox.open(), "port of the first trip"), "Cork 2025-01-01");
+}
+
+TEST(Charts, OfTwoQuantitiesShowEachRow) {
+  const std::string boats = "hull,power,price\nOak,1,10\nOak,2,20\nTin,3,30\n";
+  for (const char* question : {"power, price, coloured by hull", "x power, y price, colour hull",
+                               "relationship between power and price for each hull"})
+    EXPECT_EQ(answer(boats, question), "Oak 1 10; Oak 2 20; Tin 3 30") << question;
+}
+
+TEST(AveragesPerThing, OfADurationAreAskedAbout) {
+  EXPECT_EQ(answer("carrier name,delay minutes\nA,1\nA,3\nB,10\n", "average delay minutes per carrier"), "AMBIGUOUS");
+}
+
+TEST(Tables, GoByWhatTheyListAndTakeInTheirExtensions) {
+  const Sandbox sandbox;
+  write_sqlite(sandbox.data() / "fleet.sqlite", R"(
+    CREATE TABLE ship_list(id INTEGER PRIMARY KEY, ship TEXT);
+    CREATE TABLE ship_details(id INTEGER PRIMARY KEY REFERENCES ship_list, hull TEXT, length INTEGER);
+    CREATE TABLE crossing(no INTEGER PRIMARY KEY, ship INTEGER REFERENCES ship_list, fare INTEGER);
+    INSERT INTO ship_list VALUES (1, 'Kite'), (2, 'Wren'), (3, 'Tern'), (4, 'Swan');
+    INSERT INTO ship_details VALUES (1, 'Oak', 10), (2, 'Oak', 30), (4, 'Tin', 20);
+    INSERT INTO crossing VALUES (1, 1, 5), (2, 1, 60), (3, 2, 700), (4, 3, 8000);)");
+  const auto fleet = must(workflow::Session::open(sandbox.options(sandbox.data() / "fleet.sqlite")));
+  EXPECT_EQ(answer(fleet, "how many ships"), "4");
+  EXPECT_EQ(answer(fleet, "average length of the ships"), "20");
+  EXPECT_EQ(answer(fleet, "name of the longest ship"), "Wren 30");
+  EXPECT_EQ(answer(fleet, "total fare by hull"), "- 8000; Oak 765");
+  EXPECT_EQ(answer(fleet, "names of the ships no crossing used"), "Swan");
 }
 
 }  // namespace

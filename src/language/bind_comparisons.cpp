@@ -74,7 +74,8 @@ void split_by_listed(Request& request, const catalog::Model& model) {
     const bool is_plain_total = !step.link && !request.ranking && !request.window && !request.asks_whether &&
                                 request.thresholds.empty() && !step.joints.has(both) && !step.says_where &&
                                 (!request.said.has(overall) || !request.groups.empty());
-    if (field == nullptr || (!step.predicate.splits && (!is_plain_total || set->values.size() != field->labels.size())))
+    if (field == nullptr || (!step.predicate.splits &&
+                             (!is_plain_total || set->values.size() != field->labels.size() || set->values.size() < 3)))
       continue;
     request.groups.push_back({{.attribute = Attribute{field, set->field.via}}});
     step.predicate.means_each = false;

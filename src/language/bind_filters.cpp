@@ -183,7 +183,11 @@ class StepBinder {
             ? is_near(bases_)
             : std::ranges::any_of(evoked_children(step_, relation.owner, model_),
                                   [&](const std::string& child) { return reaches_all(model_, bases_, {child}); });
-    if ((is_beyond_owner || names_child) && (link.negated || step_.is_relative || !is_of_bases)) {
+    // In "the pilots and their ports whose age is over 40", it may be the pilots' own.
+    const bool may_skip_owner = is_beyond_owner && is_of_bases && link.attaches && !link.negated && !step_.subject &&
+                                !draft_.call.entity.empty() && draft_.request.outputs.size() > 1;
+    if ((is_beyond_owner || names_child) && (link.negated || step_.is_relative || !is_of_bases) &&
+        (!may_skip_owner || draft_.either())) {
       if (relation.key && !link.negated && !step_.predicate.means_each && is_only_about(*relation.key)) {
         TRY(start({.owner = relation.owner}));
         return last_ = relation, Result<>();

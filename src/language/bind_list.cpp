@@ -95,6 +95,12 @@ Result<> bind_list(Draft& draft) {
     if (set != nullptr && step.predicate.means_each && request.said.has(Joint::scatter))
       columns.push_back({.attribute = Attribute{&model.field(set->field.id), set->field.via}});
   }
+  // "Sort the ships by weight" splits nothing.
+  if (request.order.size() == 1 && !request.order[0].measure && !request.order[0].group && request.groups.size() == 1 &&
+      !request.groups[0].each) {
+    if (request.groups[0].key.attribute && is_graded(*request.groups[0].key.attribute->field)) return misreading();
+    request.order[0].group = request.groups[0].key;
+  }
   const std::string entity = TRY(rows_to_list(draft, columns));
   // The names of drivers are not those of their vans.
   for (const Subject& subject : request.mentions() | std::views::take(1)) {

@@ -312,7 +312,12 @@ Result<> bind_measures(Draft& draft) {
   const Request& request = draft.request;
   std::optional<Function> stated;
   for (const Term& term : request.measures) {
-    add_measure(draft, TRY(bind_term(draft, term, stated, true)));
+    // "Ports with over 5 ships, and the count".
+    const auto judged_by = !request.thresholds.empty() ? request.thresholds.front().measure
+                           : request.ranking           ? request.ranking->measure
+                                                       : std::nullopt;
+    const bool is_that_count = term == Term{} && judged_by && judged_by->counted;
+    add_measure(draft, TRY(bind_term(draft, is_that_count ? *judged_by : term, stated, true)));
     if (term.form == Term::Form::bare) continue;
     const bool can_be_shared = !term.op && !term.outer && term.metric == nullptr &&
                                !plan::is_count(term.aggregate.function) && !term.aggregate.percentile;

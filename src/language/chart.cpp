@@ -37,7 +37,7 @@ const std::vector<std::vector<Pattern>>& patterns() {
   static const auto indexed = [] {
     std::vector<std::vector<Pattern>> all(phrase_names.size() + word_class_count());
     for (const auto rules : {joint_rules(), noun_rules(), period_rules(), predicate_rules(), measure_rules(),
-                             clause_rules(), comparison_rules()}) {
+                             group_rules(), ranking_rules(), threshold_rules(), order_rules(), comparison_rules()}) {
       for (const Rule& rule : rules) {
         Pattern pattern{&rule};
         for (const std::string_view name : split(rule.pattern, ' '))

@@ -55,6 +55,11 @@ int word_class(std::string_view name) {
   return static_cast<int>(found - dictionary().classes.begin());
 }
 
+bool is_any_word(const Item& item, std::initializer_list<std::string_view> classes) {
+  const auto* word = std::get_if<Word>(&item.phrase);
+  return word != nullptr && std::ranges::contains(classes, dictionary().classes[word->word_class]);
+}
+
 int word_class_count() { return static_cast<int>(dictionary().classes.size()); }
 
 std::string spaced_key(Tokens tokens) {

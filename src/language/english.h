@@ -14,6 +14,7 @@ const WordLists& english();
 
 // The class must exist.
 int word_class(std::string_view name);
+bool is_any_word(const Item& item, std::initializer_list<std::string_view> classes);
 int word_class_count();
 
 // An item for each class that each stretch of tokens is in.

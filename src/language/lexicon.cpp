@@ -8,6 +8,7 @@
 #include "language/implied.h"
 #include "language/numbers.h"
 #include "language/periods.h"
+#include "language/unlikely_leaves.h"
 #include "language/vocabulary.h"
 #include "language/word_forms.h"
 
@@ -21,61 +22,6 @@ constexpr std::size_t max_suggested_words = 4;
 constexpr std::size_t max_suggestions = 4;
 constexpr std::size_t max_look_ups = 6;
 constexpr std::size_t shortest_corrected = 5;
-
-bool share_span(const Item& a, const Item& b) { return a.begin == b.begin && a.end == b.end; }
-
-bool is_any_word(const Item& item, std::initializer_list<std::string_view> classes) {
-  return std::ranges::any_of(classes, [&](std::string_view name) { return is_word(item, word_class(name)); });
-}
-
-// Declared before inferred: a column named "month" beats the month of a date, and the status "Placed" beats the verb.
-bool outranks(const Item& a, const Item& b, const std::vector<Item>& items, bool has_several_tables) {
-  const Leaf& leaf = a.leaves[0];
-  // The year of one table is not that of another.
-  const bool is_one_of_several = leaf.field != nullptr && leaf.field->is_year() && has_several_tables;
-  if (leaf.kind == Leaf::Kind::name && leaf.field != nullptr && leaf.match == Match::exact && !is_one_of_several &&
-      is_any_word(b, {"grain", "part", "tally", "rows", "share", "in_terms", "versus"}))
-    return true;
-  const auto* values = std::get_if<Values>(&a.phrase);
-  const bool is_data = values != nullptr ? !values->needs_attribute && leaf.match == Match::exact
-                                         : leaf.kind == Leaf::Kind::name && leaf.match <= Match::close;
-  if (is_data &&
-      is_any_word(b, {"verb", "chart", "idle", "spread", "source", "axis", "channel", "marks", "padding", "duplicate"}))
-    return true;
-  if (is_data && values != nullptr && is_any_word(b, {"preposition", "filler", "article", "pronoun", "be"}))
-    return true;
-  if (is_data && leaf.field != nullptr && is_any_word(b, {"sort"}) && b.end == b.begin + 1) return b.begin > 0;
-  // "Show the shows": only the first is a request.
-  const auto opens = [&](const Item& word) {
-    return word.begin == 0 || std::ranges::any_of(items, [&](const Item& before) {
-             return before.end == word.begin && is_any_word(before, {"end", "and", "filler"});
-           });
-  };
-  if ((is_data || is_any_word(a, {"has", "verb"})) && is_any_word(b, {"opener"})) return !opens(b);
-  if (is_any_word(a, {"opener"}) && b.leaves[0].kind == Leaf::Kind::name &&
-      (b.leaves[0].match != Match::exact || b.leaves[0].entity != nullptr))
-    return opens(a);
-  // "Products" are the table, not the rows whose type is "product".
-  const auto* other = std::get_if<Values>(&b.phrase);
-  if (is_data && leaf.entity != nullptr && other != nullptr && other->plural) return true;
-  // What the data has by that very name is no synonym for something else.
-  if (is_data && b.leaves[0].match >= Match::synonym && b.leaves[0].kind != leaf.kind) return true;
-  // In "May against the previous month", that month is April.
-  const auto compares = [&](const Item& word) {
-    return word.end + 1 >= a.begin && word.end <= a.begin && is_any_word(word, {"versus", "than", "alongside"});
-  };
-  return std::holds_alternative<Period>(b.phrase) && is_any_word(a, {"earlier"}) &&
-         std::ranges::any_of(items, compares);
-}
-
-void drop_outranked(std::vector<Item>& items, bool has_several_tables) {
-  std::vector<bool> outranked;
-  for (const Item& item : items)
-    outranked.push_back(std::ranges::any_of(items, [&](const Item& other) {
-      return share_span(item, other) && outranks(other, item, items, has_several_tables);
-    }));
-  std::erase_if(items, [&](const Item& item) { return outranked[&item - items.data()]; });
-}
 
 std::vector<std::size_t> unmatched(std::size_t tokens, const std::vector<Item>& items) {
   std::vector<bool> matched(tokens);
@@ -153,37 +99,20 @@ void add_form_of_answer(Tokens tokens, std::vector<Item>& items) {
   }
 }
 
-// In "the serial numbers of ships", nothing is counted.
-void drop_swallowed_counts(std::vector<Item>& items) {
-  const std::vector<Item> all = items;
-  std::erase_if(items, [&](const Item& word) {
-    return is_any_word(word, {"how_many"}) && word.end == word.begin + 2 &&
-           std::ranges::any_of(all, [&](const Item& name) {
-             const Leaf& leaf = name.leaves[0];
-             return name.begin < word.begin && name.end == word.begin + 1 && leaf.kind == Leaf::Kind::name &&
-                    leaf.field != nullptr && !leaf.field->is_measure() && leaf.match <= Match::close;
-           });
-  });
-}
-
-// Asked about sellers, "their names" are the seller names and not the buyer names.
-void drop_others_columns(Tokens tokens, std::vector<Item>& items) {
-  auto subjects =
-      items | std::views::filter([](const Item& item) { return std::holds_alternative<Subject>(item.phrase); });
-  const auto first = std::ranges::min_element(subjects, {}, &Item::begin);
-  if (first == subjects.end()) return;
-  const std::string& entity = first->leaves[0].entity->id;
-  const std::string prefix = singular(tokens[first->end - 1].text) + " ";
-  const auto is_part = [&](const Item& item, bool is_theirs) {
-    const Leaf& leaf = item.leaves[0];
-    return std::holds_alternative<Attribute>(item.phrase) && leaf.match == Match::partial &&
-           leaf.field->entity == entity && leaf.field->name.starts_with(prefix) == is_theirs;
-  };
-  const std::vector<Item> all = items;
-  std::erase_if(items, [&](const Item& item) {
-    return is_part(item, false) &&
-           std::ranges::any_of(all, [&](const Item& other) { return share_span(item, other) && is_part(other, true); });
-  });
+// "At Acme", of a lone file "acme staff", leaves out no row.
+void add_what_file_is_about(std::string_view question, Tokens tokens, const catalog::Model& model,
+                            std::vector<Item>& items) {
+  const Strings words = words_of(model.entities.front().name);
+  const auto joins_two = [](const std::string& word) { return english()["joining_word"].contains(word); };
+  if (model.entities.size() > 1 || std::ranges::any_of(words, joins_two)) return;
+  for (const std::size_t at : unmatched(tokens.size(), items)) {
+    if (at > 0 && is_upper(question[tokens[at].begin]) && !is_english(tokens[at].text) &&
+        std::ranges::contains(words, tokens[at].text))
+      items.push_back({at,
+                       at + 1,
+                       Predicate{},
+                       {{at, at + 1, Leaf::Kind::name, Match::partial, nullptr, nullptr, model.entities.data()}}});
+  }
 }
 
 }  // namespace
@@ -243,11 +172,10 @@ void Lexicon::add_known(std::string_view question, Date today, Annotation& found
   names_.annotate(tokens, items);
   labels_.annotate(question, tokens, items);
   add_enclosed(tokens, items);
-  drop_outranked(items, context_.model.entities.size() > 1);
-  drop_swallowed_counts(items);
-  drop_others_columns(tokens, items);
+  drop_unlikely_leaves(tokens, context_.model, items);
   add_implied(names_, context_.model, tokens, items);
   add_form_of_answer(tokens, items);
+  add_what_file_is_about(question, tokens, context_.model, items);
   found.unknown = unmatched(tokens.size(), items);
 }
 
@@ -282,8 +210,10 @@ void Lexicon::add_looked_up(std::string_view question, Annotation& found) const 
   for (const auto& [begin, end] : spans) {
     const auto is_name = [&](std::size_t at) { return at > 0 && is_upper(question[tokens[at].begin]); };
     const auto positions = std::views::iota(begin, end);
-    if (std::ranges::all_of(positions, is_name) && std::ranges::any_of(positions, is_unknown) &&
-        std::ranges::any_of(question, is_lower) && !is_name(begin - 1) && (end == tokens.size() || !is_name(end)))
+    const bool is_whole = begin > 0 && (!is_name(begin - 1) || english()["padding"].contains(tokens[begin - 1].text)) &&
+                          (end == tokens.size() || !is_name(end));
+    if ((end > begin + 1 || is_name(begin)) && is_whole && std::ranges::any_of(positions, is_unknown) &&
+        std::ranges::any_of(question, is_lower))
       found.leaves.append_range(labels_.by_part(tokens, begin, end));
   }
   found.unknown = unmatched(tokens.size(), found.leaves);
@@ -321,7 +251,10 @@ Annotation Lexicon::annotate(std::string_view question, std::vector<Token> token
   add_texts(question, found.tokens, found.leaves);
   if (found.unknown.size() > max_suggested_words) return found;
   for (const std::size_t at : found.unknown) {
-    if (found.tokens[at].kind != Token::Kind::word) continue;
+    const auto is_its_text = [&](const Item& item) {
+      return item.begin == at && std::holds_alternative<Text>(item.phrase);
+    };
+    if (found.tokens[at].kind != Token::Kind::word || std::ranges::any_of(found.leaves, is_its_text)) continue;
     std::vector<Item> guesses = names_.suggest(found.tokens, at);
     guesses.append_range(labels_.suggest(found.tokens, at));
     found.leaves.append_range(guesses | std::views::take(max_suggestions));

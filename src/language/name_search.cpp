@@ -240,7 +240,11 @@ class Names::Search {
   void keep(const Name& name, const Sense& said, Match match) {
     const std::size_t end = said.end;
     const Tokens typed = tokens_.subspan(begin_, end - begin_);
-    if (!may_be_name(typed)) return;
+    // "The ports no ship called at" are no port numbers.
+    const auto is_plural_word = [](const Token& token) { return singular(token.text) != token.text; };
+    if (!may_be_name(typed) || (typed.size() > 1 && typed.back().text == "no" &&
+                                is_plural_word(typed[typed.size() - 2]) && name.plurals.empty()))
+      return;
     // A sales rep is one person.
     const bool plural = std::ranges::any_of(typed, [&](const Token& token) {
       return singular(token.text) != token.text &&
@@ -332,8 +336,10 @@ std::vector<Item> Names::suggest(Tokens tokens, std::size_t at) const {
       items.insert(is_meant(join(name.words, "")) ? items.begin() : items.end(), std::move(item));
   }
   // It may be what the user calls the rows.
-  if (items.empty() && model_.entities.size() == 1 && is_english(word) && !is_participle(tokens[at].text) &&
-      word != tokens[at].text)
+  const bool is_counted = at > 0 && (tokens[at - 1].kind == Token::Kind::number ||
+                                     english()["before_things_word"].contains(tokens[at - 1].text));
+  if (items.empty() && is_counted && model_.entities.size() == 1 && is_english(word) &&
+      !is_participle(tokens[at].text) && word != tokens[at].text)
     items.push_back(name_item(Subject{.entity = model_.entities.data(), .is_countable = true},
                               {at, at + 1, Leaf::Kind::name, Match::suggested}, true));
   return items;

@@ -186,7 +186,8 @@ void Names::add_field(const Field& field, std::size_t prefix) {
   add(words_of(field.name), attribute, Match::exact, owner, prefix);
   // In a table of ports, the column "port" holds their names.
   const bool has_name = std::ranges::any_of(model_.fields_of(entity.id), [](const Field* other) {
-    return std::ranges::contains(words_of(other->name), "name");
+    return std::ranges::any_of(words_of(other->name),
+                               [](const std::string& word) { return word == "name" || word == "nm"; });
   });
   if (Strings words = owner; entity.label_fields == Strings{field.id} && !has_name && !field.name.ends_with("title")) {
     words.emplace_back("name");
@@ -286,6 +287,13 @@ void Names::add_subjects(const catalog::Entity& entity, std::size_t prefix) {
   const bool is_shortened = own != words_of(entity.name);
   if (is_shortened) add_fixed(words_of(entity.name), rows, Match::exact);
   if (!is_shortened || std::ranges::none_of(model_.entities, is_namesake)) add(own, rows, Match::exact);
+  if (const Field* key = model_.find_field(entity.key);
+      key != nullptr && key->type == catalog::Type::integer && !key->has_copy && !key->hidden && !own.empty())
+    add_fixed({own.back(), "number"}, Attribute{key}, Match::partial);
+  const auto names_person = [&](const std::string& id) { return model_.field(id).personal == catalog::Personal::name; };
+  if (model_.entities.size() > 1 && !own.empty() && !vocabulary("broader", "person").contains(own.back()) &&
+      std::ranges::any_of(entity.label_fields, names_person))
+    add({"person"}, rows, Match::synonym);
   add_row_nouns(entity);
   const bool is_staff =
       implied.contains({"employee"}) || (!own.empty() && (own.back() == "employee" || own.back() == "staff"));

@@ -31,8 +31,11 @@ Produced same_column(const Attribute& attribute, bool suits) {
   return suits && !attribute.is_verb ? attribute : Produced();
 }
 
-bool holds_names(const Attribute& attribute) {
-  return attribute.field->type == catalog::Type::text && attribute.field->role != catalog::Role::flag &&
+bool holds_names(const Attribute& attribute, const catalog::Model& model) {
+  const auto join = std::ranges::find(model.joins, attribute.field->id, &catalog::Join::from);
+  const bool is_code = join != model.joins.end() && !model.entity(model.field(join->to).entity).label_fields.empty() &&
+                       !std::ranges::contains(model.entity(model.field(join->to).entity).label_fields, join->to);
+  return !is_code && attribute.field->type == catalog::Type::text && attribute.field->role != catalog::Role::flag &&
          !attribute.field->name.ends_with("name");
 }
 
@@ -118,9 +121,13 @@ const Rule rules[] = {
        return same_column(m.at<Attribute>(0), m.value(1) != "amount" || m.at<Attribute>(0).field->is_measure());
      }},
     {"port names", "Attribute name_of",
-     [](const Matched& m) { return same_column(m.at<Attribute>(0), holds_names(m.at<Attribute>(0))); }},
+     [](const Matched& m) {
+       return same_column(m.at<Attribute>(0), holds_names(m.at<Attribute>(0), m.context.model));
+     }},
     {"names of the ports", "name_of of Attribute",
-     [](const Matched& m) { return same_column(m.at<Attribute>(2), holds_names(m.at<Attribute>(2))); }},
+     [](const Matched& m) {
+       return same_column(m.at<Attribute>(2), holds_names(m.at<Attribute>(2), m.context.model));
+     }},
     {"kinds of cargo", "kinds_of Attribute",
      [](const Matched& m) {
        Attribute attribute = m.at<Attribute>(1);
@@ -179,7 +186,7 @@ const Rule rules[] = {
      [](const Matched& m) {
        Produced each;
        for (const catalog::Entity& entity : m.context.model.entities)
-         each.emplace_back(Subject{.entity = &entity, .plural = true, .is_generic = true});
+         each.emplace_back(Subject{.entity = &entity, .plural = m.value(0).empty(), .is_generic = true});
        return each;
      }},
     {"trip rows", "Subject rows",

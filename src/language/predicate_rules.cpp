@@ -94,6 +94,7 @@ Produced as_part(const Predicate& part) {
 
 Produced negated_part(const Matched& m) {
   const auto& part = m.at<Predicate>(2);
+  if (plan::is_always(part.condition)) return {};
   Predicate negated = negation(part);
   negated.is_exception = m.value(0) == "except";
   negated.opens_bare = m.value(0) == "non" && part.form == Form::bare;
@@ -245,6 +246,13 @@ const Rule rules[] = {
      [](const Matched& m) -> Produced {
        return m.at<Attribute>(0).field == m.at<Attribute>(3).field ? within(m.at<Attribute>(0), m.at<Bounds>(2))
                                                                    : std::nullopt;
+     }},
+    {"viewed over 5 times", "Attribute Bounds time_count",
+     [](const Matched& m) -> Produced {
+       return m.at<Attribute>(0).is_verb && m.at<Attribute>(0).field->is_measure() &&
+                      m.at<Attribute>(0).field->type == Type::integer
+                  ? within(m.at<Attribute>(0), m.at<Bounds>(1))
+                  : std::nullopt;
      }},
     {"weight is not over 5", "Attribute is_not Bounds",
      [](const Matched& m) -> Produced { return within(m.at<Attribute>(0), m.at<Bounds>(2)).transform(negation); }},

@@ -90,7 +90,7 @@ void measure_distances(Reading& reading, const Request& request, const Draft& dr
       reading.distances.push_back(from == nullptr ? unanchored
                                   : ways.empty()  ? across_many
                                                   : static_cast<int>(ways.front().size()));
-      owner = leaf.entity;
+      if (leaf.kind != Leaf::Kind::function_word) owner = leaf.entity;
     }
   }
 }
@@ -144,7 +144,8 @@ bool borrows_name(const Reading& reading, const catalog::Model& model) {
   const auto is_table = [](const Leaf& leaf) { return leaf.entity != nullptr; };
   return std::ranges::any_of(leaves, is_table) && std::ranges::any_of(leaves, [&](const Leaf& name) {
            if (name.kind != Leaf::Kind::name || name.field == nullptr || name.end > name.begin + 1 || name.is_implied ||
-               !name.field->name.ends_with("name") || (name.match == Leaf::Match::exact && name.field->name != "name"))
+               !(name.field->name.ends_with("name") || name.field->name.ends_with(" nm")) ||
+               (name.match == Leaf::Match::exact && name.field->name != "name"))
              return false;
            return std::ranges::none_of(leaves, [&](const Leaf& other) {
              if (other.entity == nullptr)
@@ -155,6 +156,24 @@ bool borrows_name(const Reading& reading, const catalog::Model& model) {
                      catalog::reaches(model, other.entity->id, name.field->entity));
            });
          });
+}
+
+// Where a word names both a table and the references to it, and only the references fit, the codes in them are
+// hardly what was asked for.
+bool settles_for_reference(const Cover& cover, std::span<const Item> leaves, const catalog::Model& model) {
+  return std::ranges::any_of(cover, [&](const Clause& clause) {
+    const Leaf* own =
+        clause.item != nullptr && std::holds_alternative<Noun>(clause.item->phrase) && clause.item->leaves.size() == 1
+            ? clause.item->leaves.data()
+            : nullptr;
+    return own != nullptr && own->field != nullptr &&
+           std::ranges::contains(model.joins, own->field->id, &catalog::Join::from) &&
+           std::ranges::any_of(leaves, [&](const Item& other) {
+             const auto* table = std::get_if<Subject>(&other.phrase);
+             return table != nullptr && table->via.empty() && other.begin == own->begin && other.end == own->end &&
+                    other.leaves[0].match == Leaf::Match::exact;
+           });
+  });
 }
 
 bool drops_average(const Request& request, const std::vector<plan::Call>& calls, const catalog::Model& model) {
@@ -257,7 +276,8 @@ class Weigher {
       if (!accounts_for_words(cover, attempt, used) || borrows_adjective(reading, request, context_.model) ||
           drops_average(request, reading.plan->calls, context_.model))
         return;
-      reading.is_guess |= borrows_name(reading, context_.model);
+      reading.is_guess |=
+          borrows_name(reading, context_.model) || settles_for_reference(cover, leaves_, context_.model);
       reading.tables.insert_range(used | std::views::filter([](const std::string& id) { return !id.contains('.'); }));
     }
     const bool has_metric =

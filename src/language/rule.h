@@ -73,7 +73,10 @@ std::span<const Rule> noun_rules();
 std::span<const Rule> period_rules();
 std::span<const Rule> predicate_rules();
 std::span<const Rule> measure_rules();
-std::span<const Rule> clause_rules();
+std::span<const Rule> group_rules();
+std::span<const Rule> ranking_rules();
+std::span<const Rule> threshold_rules();
+std::span<const Rule> order_rules();
 std::span<const Rule> comparison_rules();
 
 // Shared by the rules.
@@ -91,6 +94,16 @@ Measure::Term term_of(plan::Function function, const Attribute& attribute,
 std::vector<Measure::Term> amounts_or_count(const Subject& subject, const catalog::Model& model);
 // The one term of a measure that can be ranked, sorted or judged by.
 std::optional<Measure::Term> single(const Measure& measure);
+inline std::optional<Measure::Term> single_at(const Matched& m, std::size_t position) {
+  return single(m.at<Measure>(position));
+}
+inline plan::Direction direction_of(const Scale& scale) {
+  return scale.rises ? plan::Direction::descending : plan::Direction::ascending;
+}
+inline Measure::Term term_of(const Scale& scale) {
+  return term_of(plan::Function::sum, {scale.field}, Measure::Term::Form::bare);
+}
+inline bool is_by_value(const Group& group) { return group.keys[0].subject && group.keys[0].subject->is_by_value; }
 std::optional<Predicate> flag_is(const Attribute& attribute, bool wanted, Predicate::Form form = Predicate::Form::bare);
 Predicate negation(Predicate predicate);
 Predicate at_event_time(const Period& period, Predicate::Form form);
