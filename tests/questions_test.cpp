@@ -49,6 +49,15 @@ TEST(Questions, GiveTheRowsOfHandWrittenSql) {
     EXPECT_EQ(answer(sample(), question), flat(must(oracle.query(expected.substr(2))))) << question;
 }
 
+TEST(Questions, InTheManualAreAnswered) {
+  const std::string manual = read_file(fs::path(SOURCE_FOLDER) / "docs/questions.md");
+  const std::size_t table = manual.find("| Kind |");
+  const auto parts = split(std::string_view(manual).substr(table, manual.find("\n\n", table) - table), '`');
+  ASSERT_GT(parts.size(), 80);
+  for (std::size_t at = 1; at < parts.size(); at += 2)
+    EXPECT_EQ(ask(sample(), parts[at]).status(), workflow::Status::answered) << parts[at];
+}
+
 TEST(Questions, AreAskedBackOrDeclinedWithTheirReason) {
   for (const auto& [question, expected] : cases()) {
     if (!expected.starts_with('!')) continue;

@@ -157,7 +157,7 @@ bool Assembler::read_key(const Key& key) {
   }
   if (link_ && key.attribute && !is_oblique_ && !key.grain) {
     // "Fares with tolls" may add the tolls.
-    if (!link_->owner && is_quantity(key)) return false;
+    if (!link_->owner && (is_quantity(key) || request_.said.has(chart))) return false;
     add_step({.attribute = key.attribute});
   } else {
     // "Pilots who sailed on all weekdays".
@@ -245,6 +245,7 @@ bool Assembler::read(const Grouping& grouping) {
                                            : !figure->op && figure->metric == nullptr &&
                                                  (grouping.each || plan::is_count(figure->aggregate.function));
   if (std::ranges::any_of(grouping.group.keys, is_amount) && (!may_split || request_.ranking)) return false;
+  if (request_.ranking && request_.ranking->is_ordinal && !grouping.each && !grouping.per) return false;
   if (grouping.is_unit &&
       (figure == nullptr || request_.ranking || request_.outputs.size() > 1 ||
        (!is_extreme(*figure) && figure->outer != plan::Function::max && figure->outer != plan::Function::min)))

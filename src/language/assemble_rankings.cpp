@@ -46,6 +46,10 @@ std::optional<Key> Assembler::thing_to_judge() const {
 bool Assembler::judge_by(const Term& term) {
   const std::optional<Key> thing = thing_to_judge();
   if ((link_ && link_->link->negated) || in_marks_ || !thing || !judge({*thing})) return false;
+  // "Which flag has ships with the most trips" may add up the ships of each flag.
+  const Step* last = request_.steps.empty() ? nullptr : &request_.steps.back();
+  request_.unsure |= request_.ranking && !request_.ranking->count && thing->plural && thing != main_ &&
+                     last != nullptr && last->link && last->subject == thing->subject;
   request_.anchors.back() = anchor_of(*thing);
   // In "who sailed to Oslo most often", the sailings to Oslo are what is counted.
   if (term == Term{} && !link_ && !request_.steps.empty() && !request_.steps.back().link.value_or(Link{}).negated)
@@ -85,7 +89,7 @@ bool Assembler::read(const Ranking& part) {
        !clause_[1].joints.has(preposition, conjunction, comma, end, be, does)))
     return false;
   // In "the most viewed ships" and "the highest total fare", the ranking is only the start of a phrase.
-  const bool is_bare_most = clause_->item->leaves.size() == 1 && *part.measure == Term{};
+  const bool is_bare_most = part.needs_link && *part.measure == Term{};
   const bool is_touched = clause_[1].item != nullptr && clause_[1].item->begin == clause_->item->end;
   const bool goes_on = as<Noun>(clause_ + 1) != nullptr || as<Measure>(clause_ + 1) != nullptr ||
                        (is_bare_most && as<Link>(clause_ + 1) != nullptr && as<Noun>(clause_ + 2) != nullptr);
@@ -186,8 +190,13 @@ bool Assembler::read(const Window& window) {
 bool Assembler::read(const Tweak& tweak) {
   // "Which port took the most? Give its name and that total."
   const auto& judged_by = request_.ranking ? request_.ranking->measure : std::nullopt;
-  if (judged_by && tweak.function == judged_by->aggregate.function && is_joined_ && clause_[1].item == nullptr)
-    return true;
+  const auto is_it = [&](const Output& output) {
+    return std::holds_alternative<Term>(output.what) &&
+           tweak.function == std::get<Term>(output.what).aggregate.function;
+  };
+  const bool is_said =
+      (judged_by && tweak.function == judged_by->aggregate.function) || std::ranges::any_of(request_.outputs, is_it);
+  if (is_said && is_joined_ && joints_.has(article, relative) && clause_[1].item == nullptr) return true;
   request_.tweak = tweak;
   return previous_ == nullptr && clause_[1].item == nullptr;
 }
@@ -195,7 +204,10 @@ bool Assembler::read(const Tweak& tweak) {
 // "Sorted from high to low by fare" comes in parts.
 bool Assembler::read(const Ordering& part) {
   in_marks_ = false;
-  if (link_ && link_->link->negated) return false;
+  const bool is_cut_short = part.by_amount && clause_[1].item != nullptr &&
+                            clause_[1].item->begin == clause_->item->end && as<Ordering>(clause_ + 1) == nullptr &&
+                            as<Ranking>(clause_ + 1) == nullptr;
+  if (is_cut_short || (link_ && link_->link->negated)) return false;
   close_link();
   if (main_) request_.anchors.back() = anchor_of(*main_);
   const auto has_key = [](const Ordering& ordering) { return ordering.measure || ordering.group; };
@@ -205,6 +217,7 @@ bool Assembler::read(const Ordering& part) {
   if (request_.order.size() == 1 && request_.order[0] == Ordering{}) request_.order.clear(), last = nullptr;
   if (!completes || last == nullptr) return request_.order.push_back(part), true;
   last->by_text |= part.by_text;
+  last->by_amount |= part.by_amount;
   return take(last->measure, part.measure) && take(last->group, part.group) && take(last->direction, part.direction);
 }
 

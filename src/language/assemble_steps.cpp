@@ -91,6 +91,7 @@ bool Assembler::read(const Predicate& predicate) {
   if (in_marks_ && steps().empty() && !request_.steps.back().benchmark->function &&
       clause_->item->leaves.back().kind < Leaf::Kind::name && clause_->item->leaves.front().kind < Leaf::Kind::name)
     return false;
+  request_.unsure |= before != nullptr && before->form == Form::disjunction && joints_.has(conjunction) && !says_where_;
   is_narrowed_since_figure_ |= std::ranges::any_of(request_.outputs, is_figure) && !in_marks_;
   if (link_ && link_->owner) request_.anchors.back() = anchor_of(*link_->owner);
   if (!link_ && joints_.has(of) && leaves[0].entity != nullptr)
@@ -109,7 +110,8 @@ bool Assembler::read(const Link& link) {
   const bool is_noun = joints_.has(article, theirs, agent) || (joints_.has(preposition) && !joints_.has(to) &&
                                                                (!link_ || link.needs_object || !link.evoked.empty()));
   if (link.kind == Link::Kind::verb &&
-      (is_noun || (link.needs_object && !noun_ && !link_ && !since_does_ && request_.steps.empty())))
+      ((joints_.has(end) && !joints_.has(which, pronoun, who, does, be)) || is_noun ||
+       (link.needs_object && !noun_ && !link_ && !since_does_ && request_.steps.empty())))
     return false;
   if (link_) {
     Link& whole = *link_->link;

@@ -45,7 +45,8 @@ bool Assembler::enter(const Clause& clause) {
   opens_ = is_first || asks_which || joints_.has(opener, list, end, chart);
   is_relative_ = !opens_ && joints_.has(relative, where, which);
   is_oblique_ = joints_.has(preposition, agent) &&
-                !(joints_.has(of) && (joints_.has(chart, spread, scatter, list, compare, idle)));
+                !(joints_.has(of) && (joints_.has(chart, spread, scatter, list, compare, idle))) &&
+                !joints_.has(everything);
   // "The share of fares" and "the growth in fares" ask for fares.
   if (as<Window>(previous_) != nullptr || as<Comparison>(previous_) != nullptr) {
     leads_to_output_ = std::ranges::none_of(request_.outputs, is_figure);
@@ -55,6 +56,7 @@ bool Assembler::enter(const Clause& clause) {
   }
   const bool follows_verb = link_ && link_->link->kind == Link::Kind::verb;
   if (opens_ || is_joined_) close_link(), in_marks_ = false;
+  const bool was_in_relative = in_relative_ && last_owner_ && !joints_.has(where);
   if (opens_) in_relative_ = false, since_does_.reset();
   if (joints_.has(end)) says_where_ = false;
   in_relative_ |= is_relative_;
@@ -80,7 +82,8 @@ bool Assembler::enter(const Clause& clause) {
       names_things)
     return false;
   // "With" needs something to be with.
-  if (as<Link>(previous_) != nullptr && as<Link>(previous_)->attaches && (clause.item == nullptr || is_joined_))
+  if (as<Link>(previous_) != nullptr && as<Link>(previous_)->attaches && (clause.item == nullptr || is_joined_) &&
+      !joints_.has(each))
     return false;
   // "Who made ...?" asks for a person, "where is ...?" for a place, and "... by" for something more.
   if (is_first && joints_.has(where) && !asks_which && (joints_.has(be, does) || as<Predicate>(&clause) == nullptr))
@@ -94,12 +97,21 @@ bool Assembler::enter(const Clause& clause) {
              (as<Noun>(&clause) != nullptr || as<Predicate>(&clause) != nullptr)) {
     // "Number of ports" and "how many vans" are no lone counts.
     const bool is_bare = !joints_.has(preposition, be, where, relative, versus, there) || joints_.has(of);
-    if (is_bare && (as<Predicate>(&clause) != nullptr || joints_.has(of) || as<Noun>(&clause)->key.plural ||
-                    as<Noun>(&clause)->key.subject))
+    if (is_bare && (as<Predicate>(&clause) != nullptr || joints_.has(of) ||
+                    (previous_->item->end == clause.item->begin && previous_->item->end > previous_->item->begin + 1) ||
+                    as<Noun>(&clause)->key.plural || as<Noun>(&clause)->key.subject))
       return false;
   }
   // Only a question word or a verb can leave a preposition at the end: "which port is it in?"
   const bool is_dangling = joints_.has(preposition) && !follows_verb && !request_.said.has(which, relative, be, does);
+  if (clause.item == nullptr && request_.asks_whether && joints_.has(distinct)) return false;
+  // In "... and who sailed it", a whole question has gone unread.
+  const bool asks_again =
+      joints_.has(conjunction) && !was_in_relative &&
+      ((joints_.has(who) && as<Link>(&clause) != nullptr) || (joints_.has(where) && joints_.has(does)));
+  request_.unsure |= joints_.has(which) && joints_.has(pronoun) && joints_.has(conjunction) &&
+                     as<Noun>(&clause) != nullptr && request_.outputs.empty();
+  if (asks_again) return false;
   // "Who was it built by?" asks for someone that the cover does not have.
   if (clause.item == nullptr && joints_.has(agent) && (clause_ - (request_.anchors.size() - 1))->joints.has(who))
     return false;

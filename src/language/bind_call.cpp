@@ -23,6 +23,7 @@ Result<> rank_by_position(Draft& draft) {
   auto& ranking = draft.request.ranking;
   const auto things = ranking && ranking->ranked ? ranking->ranked->keys.back().subject : std::nullopt;
   if (!things) return {};
+  if (ranking->is_ordinal && !draft.request.order.empty()) return misreading();
   const bool is_of_file = things->is_generic || draft.request.said.has(in_file);
   const catalog::Field* position = catalog::row_number_of(draft.model(), things->entity->id);
   if (ranking->is_ordinal && !is_of_file) {
@@ -59,6 +60,7 @@ Result<> keep_last_place(Draft& draft) {
   }
   const plan::FieldRef key = leaders.breakdowns[0].field;
   call.where = plan::all_of(call.where, {plan::InCall{key, draft.add_earlier(std::move(leaders))}});
+  draft.assume(fmt("the one in place {0} is the last of the first {0}", call.top->count));
   call.top = {1, call.top->measure, reversed(call.top->direction)};
   return {};
 }
@@ -119,9 +121,17 @@ Result<std::vector<Step>> prepare_yes_or_no(Draft& draft) {
   if (request.steps.empty() || (!is_of_all && !is_of_any && !is_of_one)) return no_yes_or_no();
   if (is_of_all) {
     const auto verb = std::ranges::find_if(request.steps, [](const Step& step) {
-      return step.follows_judged && !step.is_relative && (step.link || step.joints.has(be));
+      return step.follows_judged && !step.is_relative && !step.is_modifier &&
+             (step.link || step.joints.has(be) || !step.joints.has(preposition));
     });
-    const auto first = verb != request.steps.end() ? verb : request.steps.end() - 1;
+    // "Were most trips late in May" asks about May's trips.
+    const auto is_period = [](const Step& step) {
+      const auto* period = std::get_if<plan::InPeriod>(&step.predicate.condition.node);
+      return period != nullptr && period->field.id == plan::event_time_id && !step.link;
+    };
+    auto first = verb != request.steps.end() ? verb : request.steps.end() - 1;
+    if (!plan::is_always(first->predicate.condition) && !is_period(*first) && !first->subject)
+      first = std::stable_partition(first, request.steps.end(), is_period);
     demanded.assign(first, request.steps.end());
     request.steps.erase(first, request.steps.end());
   }

@@ -204,15 +204,17 @@ Result<std::vector<Step>> take_part(Draft& draft) {
            plan::tested_field(step.predicate.condition)->id == plan::event_time_id;
   };
   auto first = std::ranges::find_if(steps, [&](const Step& step) {
-    return narrows(step) && !step.is_relative && !step.joints.has(relative) && (step.link || step.joints.has(be, does));
+    return narrows(step) && !step.is_spent && !step.is_relative && !step.joints.has(relative) &&
+           (step.link || step.joints.has(be, does));
   });
   if (first == steps.end()) {
     std::vector<decltype(first)> starts;
     for (auto step = steps.begin(); step != steps.end(); ++step) {
-      if (narrows(*step) && !is_period(*step)) starts.insert(starts.begin(), step);
+      if (narrows(*step) && !step->is_spent && !is_period(*step)) starts.insert(starts.begin(), step);
     }
     // With a breakdown, it may be each group's share of what is left.
-    if (!draft.request.groups.empty()) starts.insert(starts.begin(), steps.end());
+    if (!draft.request.groups.empty() && (!draft.request.window->extreme || starts.empty()))
+      starts.insert(starts.begin(), steps.end());
     if (starts.empty()) return misreading();
     first = draft.one_of(starts);
   }

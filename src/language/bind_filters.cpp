@@ -206,7 +206,7 @@ class StepBinder {
       return link.negated || (is_vacuous && (step_.is_relative || link.needs_object || !link.evoked.empty()))
                  ? misreading()
                  : Result<>();
-    if (relation.key && link.kind != Link::Kind::none && !is_beyond_owner) {
+    if (relation.key && (link.kind != Link::Kind::none || link.is_never) && !is_beyond_owner) {
       last_ = relation;
       const bool picks_things =
           step_.is_relative && !is_only_about(*relation.key) && (link.kind == Link::Kind::verb || step_.owner->subject);
@@ -314,6 +314,9 @@ Result<Condition> bind_either(Draft& draft, std::span<const Step> steps) {
   plan::AnyOf any;
   for (const Step& step : steps) {
     const Condition side = TRY(bind_steps(draft, std::span(&step, 1)));
+    // "Do not smoke or drink" means neither.
+    draft.guess_if(any.parts.empty() &&
+                   (step.link.value_or(Link{}).negated || step.predicate.form == Predicate::Form::negated));
     if (!plan::is_always(side)) any.parts.push_back(side);
   }
   const bool is_split_right = steps.back().joints.has(alternative) ||

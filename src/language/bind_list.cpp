@@ -136,6 +136,12 @@ Result<> bind_list(Draft& draft) {
     const bool is_group = std::cmp_less(&key - columns.data(), request.groups.size());
     if (is_group && rows_of(key, model) != &model.entity(entity)) within.append_range(positions);
   }
+  if (request.said.has(Joint::everything) && columns.size() == 1 && columns[0].subject &&
+      columns[0].subject->key == nullptr && !draft.call.entity.empty()) {
+    add_own_columns(draft, model.entity(entity), most_columns);
+    if (model.fields_of(entity).size() > draft.call.breakdowns.size())
+      draft.assume(fmt("a list has room for only {} columns; name any others", draft.call.breakdowns.size()));
+  }
   if (request.ranking) {
     const plan::FieldRef& by = *request.ranking->measure->aggregate.field;
     if (!request.ranking->direction) return misreading();

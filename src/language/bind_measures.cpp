@@ -110,6 +110,8 @@ Result<std::string> entity_to_count(Draft& draft) {
     if (step.subject) described.push_back(step.subject->entity->id);
     if (!step.link || step.is_spent) described.append_range(tested_entities(step.predicate.condition, model));
   }
+  if (const auto& window = draft.request.window; window && window->part)
+    described.append_range(tested_entities(window->part->condition, model));
   Strings rivals;
   for (const catalog::Entity& entity : model.entities) {
     if (reaches_all(model, {entity.id}, described) && !groups_are_rows(draft, entity.id)) rivals.push_back(entity.id);

@@ -57,12 +57,14 @@ Result<> sort_unnamed(Draft& draft, const Ordering& ordering) {
   }
   if (draft.request.measures.empty() && !draft.request.ranking && draft.request.thresholds.empty()) {
     keep([](const catalog::Field& field) { return field.is_measure(); });
+    if (ordering.by_amount && suitable.empty())
+      return call.entity.empty() ? add(Target::measure, 0, Direction::descending) : misreading();
     keep([](const catalog::Field&) { return true; });
     return add(Target::breakdown, draft.one_of(suitable), Direction::ascending);
   }
   // After "by month", a bare "ascending" could be the months or the figures; months that ascend are no surprise.
   const bool is_series = std::ranges::any_of(call.breakdowns, plan::is_by<plan::ByGrain>);
-  if (is_series && (ordering.direction == Direction::ascending || draft.either()))
+  if (is_series && !ordering.by_amount && (ordering.direction == Direction::ascending || draft.either()))
     return add(Target::breakdown,
                std::ranges::find_if(call.breakdowns, plan::is_by<plan::ByGrain>) - call.breakdowns.begin(),
                Direction::ascending);

@@ -114,8 +114,9 @@ Result<bool> asks_for_list(Draft& draft, const std::vector<Key>& keys) {
     if (said.has(chart) || (is_lone_subject && keys[0].plural && !request.groups.empty() && !said.has(list, which)))
       return false;
     // "Trips in Oslo" may as well be a count.
-    const bool is_asked = said.has(list, which, opener, relative, all) || !request.order.empty() ||
-                          std::ranges::any_of(request.steps, &Step::is_relative);
+    const bool is_asked =
+        said.has(list, which, opener, relative, all) || !request.order.empty() ||
+        std::ranges::any_of(request.steps, [](const Step& step) { return step.is_relative || step.benchmark; });
     return !is_lone_subject || !keys[0].plural || is_asked || !draft.either();
   }
   const auto has_them_all = [&](const Key& things) {
@@ -240,7 +241,8 @@ Result<> make_measures_and_groups(Draft& draft) {
     const bool is_counted_by = is_quantity(key) && only_counts && request.said.has(chart) &&
                                has_few_values(*key.attribute->field) && given.empty() && keys.size() == 1;
     const bool is_step = is_quantity(key) && (has_steps(*key.attribute->field) || is_counted_by) &&
-                         (has_term ? only_counts || &output < &*first_term || !output.joints.has(conjunction, comma)
+                         (has_term ? (only_counts && !request.said.has(on_average)) || &output < &*first_term ||
+                                         !output.joints.has(conjunction, comma)
                                    : quantities > 1 && request.said.has(versus) && has_few_steps(key));
     // "The distribution of weight" counts rows; "the distribution of fares by depot" adds fares up.
     const bool is_spread = is_quantity(key) && request.said.has(spread) && (!has_term || only_counts) &&
@@ -274,7 +276,8 @@ Result<> nest(Draft& draft, Term& term) {
   const bool is_total = !term.op && !term.outer &&
                         (term.metric != nullptr ? plan::adds_up({plan::Metric{term.metric->id}}, draft.model(), true)
                                                 : plan::starts_at_zero(term.aggregate.function));
-  if (request.said.has(on_average) && is_total && term.form != Term::Form::bare_subject) {
+  if (request.said.has(on_average) && request.measures.size() < 2 && is_total &&
+      term.form != Term::Form::bare_subject) {
     const bool has_unit = std::ranges::any_of(request.groups, &Split::per);
     if (has_unit &&
         (term.form != Term::Form::bare || draft.model().field(term.aggregate.field->id).role == Role::additive)) {

@@ -169,6 +169,10 @@ Result<> select_judged(Draft& draft) {
   if (is_object(request, request.judged.back()) && std::ranges::any_of(request.thresholds, is_of_one_row))
     return misreading();
   const Asked asked = what_is_asked(draft);
+  const bool is_split_further = std::ranges::any_of(
+      request.groups, [&](const Split& group) { return !name_the_same(group.key, request.judged.back()); });
+  // "Each of the top 3, by month" follows the same three throughout.
+  if (request.is_of_each_ranked && is_split_further) return misreading();
   if (!asked.needs_earlier_call) return {};
   if (request.ranking && request.ranking->is_place) return misreading();
   const Key things = request.judged.back();
@@ -197,6 +201,11 @@ Result<> select_judged(Draft& draft) {
   if (request.asks_whether && selection.ranking &&
       (steps.empty() || steps.back().is_spent || plan::is_always(steps.back().predicate.condition)))
     return misreading();
+  if (request.asks_whether && selection.ranking) {
+    if ((selection.ranking->count.value_or(1) > 1 || things.plural) && !request.said.has(Joint::any))
+      return misreading();
+    draft.assume("where several tie, one of them is enough");
+  }
   if (request.said.has(Joint::alternative) && (selection.ranking || selection.thresholds.size() > 1))
     return misreading();
   for (const Step& step : steps) {
@@ -206,7 +215,14 @@ Result<> select_judged(Draft& draft) {
     const Strings tested = tested_entities(step.predicate.condition, draft.model());
     const bool is_theirs = plan::is_always(step.predicate.condition) ||
                            (rows != nullptr && !tested.empty() && reaches_all(draft.model(), {rows->id}, tested));
-    const bool is_inner = !is_the_question && !is_alternative && (step.follows_judged || asked.is_of_the_things);
+    // "How many of the 10 oldest pilots are Danish" picks the ten first.
+    const bool is_narrowing = step.is_relative || step.is_modifier || step.is_spent ||
+                              (!step.link && step.joints.has(Joint::preposition) && !step.joints.has(Joint::be));
+    const bool is_main_verb = asked.is_of_the_things && selection.ranking && selection.ranking->ranked &&
+                              step.follows_judged && !is_narrowing && !step.subject &&
+                              (&step == &steps.back() || step.joints.has(Joint::be));
+    const bool is_inner =
+        !is_main_verb && !is_the_question && !is_alternative && (step.follows_judged || asked.is_of_the_things);
     const bool is_whole = request.window && !step.is_spent && is_theirs && !step.link;
     if (step.is_spent) joints.add(step.joints), joints.add(step.is_relative ? Joint::relative : Joint::be);
     if (is_inner) selection.steps.push_back(step);

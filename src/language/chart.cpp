@@ -126,11 +126,11 @@ std::optional<Joints> as_joints(const Item& item) {
     std::vector<std::optional<Joint>> joints(word_class_count());
     int position = 0;
     for (const std::string_view name :
-         {"filler",  "article", "overall",     "opener",  "list",        "which",      "relative", "be",
-          "there",   "pronoun", "theirs",      "any",     "all",         "each",       "both",     "distinct",
-          "where",   "agent",   "preposition", "and",     "end",         "chart",      "spread",   "scatter",
-          "versus",  "compare", "idle",        "instead", "also",        "on_average", "does",     "who",
-          "in_file", "axis",    "repeats",     "most_of", "alternative", "no_blanks"})
+         {"filler",  "article", "overall",     "opener",  "list",        "which",      "relative",  "be",
+          "there",   "pronoun", "theirs",      "any",     "all",         "each",       "both",      "distinct",
+          "where",   "agent",   "preposition", "and",     "end",         "chart",      "spread",    "scatter",
+          "versus",  "compare", "idle",        "instead", "also",        "on_average", "does",      "who",
+          "in_file", "axis",    "repeats",     "most_of", "alternative", "no_blanks",  "everything"})
       joints[word_class(name)] = static_cast<Joint>(position++);
     return joints;
   }();

@@ -57,6 +57,8 @@ enum class Joint {
   most_of,
   alternative,
   no_blanks,
+  everything,
+
   how,
   of,
   from,

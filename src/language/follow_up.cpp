@@ -203,6 +203,8 @@ Result<> bind_follow_up(Draft& draft, const plan::Plan& previous) {
     return misreading();
   if (request.asks_whether || request.window || !request.asides.empty() || request.said.has(Joint::all))
     return misreading();
+  // "The second highest" is two rankings, and an edit would reach only one.
+  if (previous.calls.size() > 1 && previous.calls.back().top && previous.calls.end()[-2].top) return misreading();
   draft.attempt.earlier.assign(previous.calls.begin(), previous.calls.end() - 1);
   draft.call = previous.calls.back();
   for (const Output& output : request.outputs) {

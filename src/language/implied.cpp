@@ -279,6 +279,13 @@ class Implier {
       for (const Field* field : best_named(vocabulary(rises ? "high" : "low", adjective), suits, true))
         scales.push_back({field, rises, degree, needs_noun});
     }
+    for (const catalog::Entity& entity : adjective == "early" || adjective == "late" || adjective == "recent"
+                                             ? std::span(model_.entities)
+                                             : std::span<const catalog::Entity>()) {
+      const Field* time = model_.find_field(entity.event_time);
+      if (time != nullptr && !time->hidden && !std::ranges::contains(scales, time, &Scale::field))
+        scales.push_back({time, adjective != "early", degree, needs_noun});
+    }
     for (const Scale& scale : scales) {
       // Someone with an age, or a date of birth, is not old by any other date.
       const auto is_nearer = [&](const Scale& other) {
@@ -304,7 +311,8 @@ class Implier {
       const auto dates_it = [&](const Scale& scale) {
         return catalog::reaches(model_, entity.id, scale.field->entity);
       };
-      if (position != nullptr && std::ranges::none_of(scales, dates_it))
+      if (position != nullptr && std::ranges::none_of(scales, dates_it) &&
+          std::ranges::none_of(model_.fields_of(entity.id), &Field::is_date))
         add(Scale{position, adjective == "late", degree, true}, Leaf::Kind::function_word, position);
     }
   }
@@ -327,6 +335,18 @@ class Implier {
                return link != nullptr && std::ranges::contains(link->hinted, field.id);
              });
     };
+    // Those who present a show are not its guests, though no other people have a table.
+    const auto has_verb_for_others = [&](const catalog::Entity& entity) {
+      const auto points_at_them = [&](const std::string& id) {
+        return catalog::reaches(model_, id.substr(0, id.find('.')), entity.id);
+      };
+      const auto says_nothing_of_them = [&](const Item& item) {
+        const auto* link = std::get_if<Link>(&item.phrase);
+        return item.begin == 1 && link != nullptr && item.leaves[0].kind == Leaf::Kind::verb &&
+               std::ranges::none_of(link->hinted, points_at_them);
+      };
+      return model_.entities.size() > 1 && std::ranges::any_of(items_, says_nothing_of_them);
+    };
     for (const Field& field : model_.fields) {
       if (field.hidden) continue;
       if (word == "when" && field.role == Role::time) add(Attribute{&field}, Leaf::Kind::name, &field);
@@ -337,8 +357,9 @@ class Implier {
           (field.type == catalog::Type::text && field.role != Role::flag &&
            ((names_rows && is_person(words_of(entity.name))) || is_person(words_of(field.name)) || is_agent(field)));
       if (word != "who" || !names_people) continue;
-      names_rows && !entity.key.empty() ? add(Subject{&entity}, Leaf::Kind::name)
-                                        : add(Attribute{&field}, Leaf::Kind::name, &field);
+      const Match match = is_agent(field) || !has_verb_for_others(entity) ? Match::partial : Match::suggested;
+      names_rows && !entity.key.empty() ? add(Subject{&entity}, Leaf::Kind::name, nullptr, match)
+                                        : add(Attribute{&field}, Leaf::Kind::name, &field, match);
     }
   }
 

@@ -29,6 +29,11 @@ Strings partial_matches(std::string_view question, const Parse& parse, const Rea
     if (leaf.match < (names_nothing ? Leaf::Match::synonym : Leaf::Match::partial) ||
         (leaf.kind == Leaf::Kind::value && leaf.match != Leaf::Match::partial))
       continue;
+    const auto& ranked_by = reading.plan->calls.back().measures;
+    const auto* first = ranked_by.empty() ? nullptr : std::get_if<plan::Aggregate>(&ranked_by.front().node);
+    if (leaf.is_implied && leaf.kind == Leaf::Kind::verb && first != nullptr && first->field &&
+        first->field->id.ends_with(".row_number"))
+      continue;
     const std::size_t begin = parse.tokens[leaf.begin].begin;
     notes.push_back(fmt("\"{}\" is read as {}", question.substr(begin, parse.tokens[leaf.end - 1].end - begin),
                         leaf.kind == Leaf::Kind::value ? fmt("the only {} with that in its name", leaf.field->name)

@@ -16,7 +16,7 @@ Produced split_by(const Matched& m, std::size_t position) {
 
 const Rule rules[] = {
     {"in the file", "preposition this? source",
-     [](const Matched& m) { return m.value(0) == "to" ? Produced() : word("in_file"); }},
+     [](const Matched& m) { return m.value(0) == "to" || m.touch(0, 2) ? Produced() : word("in_file"); }},
     {"listed in the file", "listed preposition this? source", [](const Matched&) { return word("in_file"); }},
     {"according to this file", "according this? source", [](const Matched&) { return word("filler"); }},
     {"(does) the file contain", "this? source has",

@@ -41,7 +41,8 @@ Produced how_many(const Attribute& attribute, const catalog::Model& model) {
                                                                       : Produced();
   if (field.role == Role::additive) {
     const bool is_money =
-        field.unit == catalog::Unit::currency || english()["amount_noun"].contains(singular(field.name));
+        field.unit == catalog::Unit::currency || (english()["amount_noun"].contains(singular(field.name)) &&
+                                                  !english()["counted_noun"].contains(singular(field.name)));
     return is_money || field.type != catalog::Type::integer ? Produced() : one(term_of(Function::sum, attribute));
   }
   Produced each = one(term_of(Function::count_distinct, attribute));
@@ -149,6 +150,10 @@ Produced counted_values(const Matched& m) {
   if (m.has(2) && m.at<Predicate>(2).form != Predicate::Form::bare) return each;
   Term distinct = term_of(Function::count_distinct, attribute);
   distinct.spelt_out = true;
+  // "How many different people" are not the different staff counts.
+  if (m.has(1) && attribute.field->role == Role::additive && attribute.plural &&
+      attribute.field->name.ends_with(" count"))
+    return each;
   each = m.has(1) ? one(distinct) : how_many(attribute, m.context.model);
   for (Phrase& phrase : each) std::get<Measure>(phrase).terms[0].scope = m.has(2) ? m.at<Predicate>(2) : Predicate{};
   return each;
@@ -280,6 +285,13 @@ const Rule rules[] = {
          each.emplace_back(one(term));
        }
        return each;
+     }},
+    {"how many doors", "how_much Attribute",
+     [](const Matched& m) -> Produced {
+       const Field& field = *m.at<Attribute>(1).field;
+       return field.role_is_guess && !field.is_measure() && singular(field.name) != field.name
+                  ? one(term_of(Function::sum, m.at<Attribute>(1)))
+                  : Produced();
      }},
     {"how many different drivers", "how_many distinct Subject",
      [](const Matched& m) -> Produced { return one(count_of(m.at<Subject>(2))); }},

@@ -107,6 +107,12 @@ std::vector<Names::Sense> Names::senses_at(Tokens tokens, std::size_t begin) con
     };
     found.erase(std::remove_if(found.begin() + static_cast<std::ptrdiff_t>(before), found.end(), is_metric),
                 found.end());
+    // Among several tables, "people" are hardly the directors named in one of them.
+    for (Sense& sense :
+         phrase == "person" && model_.entities.size() > 1 ? std::span(found).subspan(before) : std::span<Sense>()) {
+      const auto* column = std::get_if<Attribute>(&names_[sense.name].phrase);
+      if (column != nullptr && !column->field->is_measure()) sense.match = Match::suggested;
+    }
     if (end > begin + 1 || tokens[begin].kind != Token::Kind::word) continue;
     const auto alike = std::ranges::equal_range(words_, phrase[0], {}, [](const std::string& word) { return word[0]; });
     for (const std::string& word : alike) {

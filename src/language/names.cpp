@@ -71,7 +71,9 @@ bool is_light(const Strings& words, std::size_t at, const Field& field) {
   if (field.role == catalog::Role::flag && is_in("flag_word", word)) return true;
   if (field.is_number() && field.role != catalog::Role::identifier && field.role != catalog::Role::time)
     return is_in("tally_word", word) ||
-           (is_trailing && (is_in("unit_word", word) || is_in("light_word", word) || is_participle(word)));
+           (is_trailing &&
+            (is_in("unit_word", word) || (word.size() == 3 && !is_english(word) && lists_with("short", word).empty()) ||
+             is_in("light_word", word) || is_participle(word)));
   // A "gear type" is the gear; a "product type" is no product.
   const bool is_kind =
       at > 0 && (is_in("kind_word", word) || abbreviates(word, "type")) && !is_in("thing_noun", words[at - 1]);

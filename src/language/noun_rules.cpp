@@ -251,7 +251,8 @@ const Rule rules[] = {
        return made;
      }},
 
-    {"never", "negator", [](const Matched&) -> Produced { return link(Link::Kind::none, true); }},
+    {"never", "negator",
+     [](const Matched& m) -> Produced { return Link{.negated = true, .is_never = m.value(0) == "ever"}; }},
 };
 
 }  // namespace

@@ -65,6 +65,23 @@ const Rule rules[] = {
      [](const Matched& m) { return sorted_by(m, 2, m.meaning<Direction>(0), true); }},
     {"highest first", "direction",
      [](const Matched& m) -> Produced { return Ordering{.direction = m.meaning<Direction>(0)}; }},
+    {"from most to fewest", "by_amount",
+     [](const Matched& m) -> Produced { return Ordering{.direction = m.meaning<Direction>(0), .by_amount = true}; }},
+    {"from most to fewest trips", "by_amount Measure",
+     [](const Matched& m) -> Produced {
+       return single_at(m, 1) ? Ordering{single_at(m, 1), {}, m.meaning<Direction>(0)} : Produced();
+     }},
+    {"from most to least common", "by_amount common",
+     [](const Matched& m) -> Produced { return Ordering{Measure::Term{}, {}, m.meaning<Direction>(0)}; }},
+    {"highest total first", "extreme aggregate first",
+     [](const Matched& m) -> Produced { return Ordering{.direction = m.meaning<Direction>(0), .by_amount = true}; }},
+    {"from the oldest pilot to the youngest", "from Scale Subject to Scale",
+     [](const Matched& m) -> Produced {
+       const auto& start = m.at<Scale>(1);
+       const bool fits = start.field == m.at<Scale>(4).field && start.rises != m.at<Scale>(4).rises &&
+                         is_plain(m.at<Subject>(2)) && start.field->entity == m.at<Subject>(2).entity->id;
+       return fits ? Ordering{term_of(start), {}, direction_of(start)} : Produced();
+     }},
     {"alphabetically", "alphabetical",
      [](const Matched& m) -> Produced { return Ordering{.direction = m.meaning<Direction>(0), .by_text = true}; }},
     {"chronologically", "chronological",

@@ -35,7 +35,11 @@ bool is_follow_up(const Parse& parse, const std::vector<Cover>& covers, const ca
   for (const Cover& cover : covers) {
     const auto request = assemble(cover, model, false);
     if (!request) continue;
-    if (request->refers_back) return true;
+    // "How many were late?" counts what was last spoken of.
+    const auto* count = std::get_if<Measure>(&cover.front().item->phrase);
+    const bool names_nothing = count != nullptr && count->terms == std::vector<Measure::Term>(1) &&
+                               cover[1].joints.has(Joint::be) && !cover[1].joints.has(Joint::there);
+    if (request->refers_back || names_nothing) return true;
     const auto is_whole = [](const Output& output) {
       return output.joints.has(Joint::which) ||
              (std::holds_alternative<Measure::Term>(output.what) && output.joints.has(Joint::there));

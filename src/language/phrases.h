@@ -188,6 +188,7 @@ struct Link {
   Strings hinted;               // those, and what the verbs with no meaning of their own call to mind
   bool needs_object = false;    // it says nothing by itself
   bool is_whose = false;
+  bool is_never = false;  // so it is said of all the rows of its noun
   bool operator==(const Link&) const = default;
 };
 
@@ -268,7 +269,8 @@ struct Ordering {
   std::optional<Measure::Term> measure;
   std::optional<Key> group;
   std::optional<plan::Direction> direction;
-  bool by_text = false;  // "alphabetically"
+  bool by_text = false;    // "alphabetically"
+  bool by_amount = false;  // "from most to fewest"
   bool operator==(const Ordering&) const = default;
 };
 

@@ -128,6 +128,10 @@ Produced either(const Matched& m) {
   const auto& first = m.at<Predicate>(0);
   const auto& second = m.at<Predicate>(2);
   if (first.form == Form::disjunction || first.is_part) return {};
+  // A second verb starts a clause of its own.
+  if (second.is_had &&
+      tested_entities(first.condition, m.context.model) != tested_entities(second.condition, m.context.model))
+    return {};
   // In "colour is red or blue", "blue" belongs to the test before it.
   const auto* period = std::get_if<plan::InPeriod>(&second.condition.node);
   const bool opens_bare = (second.form == Form::bare && (period == nullptr || (period->from && period->until))) ||
@@ -246,6 +250,21 @@ const Rule rules[] = {
      [](const Matched& m) -> Produced {
        return m.at<Attribute>(0).field == m.at<Attribute>(3).field ? within(m.at<Attribute>(0), m.at<Bounds>(2))
                                                                    : std::nullopt;
+     }},
+    {"aging over 5 months", "Attribute copula? preposition? Bounds grain",
+     [](const Matched& m) -> Produced {
+       const Strings words = words_of(m.at<Attribute>(0).field->name);
+       const bool is_its_unit =
+           std::ranges::contains(words, m.value(4), [](const std::string& word) { return singular(word); });
+       return is_its_unit && m.at<Attribute>(0).field->is_measure() ? within(m.at<Attribute>(0), m.at<Bounds>(3))
+                                                                    : std::nullopt;
+     }},
+    {"weighing 5 kg or more", "Attribute? Number Attribute or_beyond",
+     [](const Matched& m) -> Produced {
+       const auto& unit = m.at<Attribute>(2);
+       const bool fits = is_amount(unit) && m.at<Number>(1).values.size() == 1 &&
+                         (!m.has(0) || m.at<Attribute>(0).field == unit.field);
+       return fits ? within(unit, {{{m.meaning<Comparator>(3), m.at<Number>(1)}}}) : std::nullopt;
      }},
     {"viewed over 5 times", "Attribute Bounds time_count",
      [](const Matched& m) -> Produced {

@@ -43,6 +43,10 @@ Produced superlative(const Matched& m) {
   if (scale.degree != Scale::Degree::superlative || (scale.needs_noun && (!ranked || !ranked->keys[0].subject)) ||
       (ranked && ranked->keys.size() > 1))
     return {};
+  // "The oldest smoker" ranks people, and "the worst price" prices.
+  if (const auto column = ranked ? ranked->keys[0].attribute : std::nullopt;
+      column && !is_its_column && (column->field->role == catalog::Role::flag || column->field->is_measure()))
+    return {};
   // The biggest drivers are not those of the biggest trips.
   if (ranked && ranked->keys[0].subject &&
       !catalog::reaches(m.context.model, ranked->keys[0].subject->entity->id, scale.field->entity))
@@ -138,7 +142,8 @@ const Rule rules[] = {
        ranking.is_place = true;
        return ranking;
      }},
-    {"is used most", "most", [](const Matched& m) -> Produced { return Ranking{{}, Term{}, m.meaning<Direction>(0)}; }},
+    {"is used most", "most",
+     [](const Matched& m) -> Produced { return Ranking{{}, Term{}, m.meaning<Direction>(0), {}, true}; }},
     {"the most visited ports", "top_of? Number? most Link Group",
      [](const Matched& m) {
        const auto& verb = m.at<Link>(3);
@@ -157,9 +162,9 @@ const Rule rules[] = {
     {"the mode of port", "mode Group",
      [](const Matched& m) -> Produced { return Ranking{m.at<Group>(1), Term{}, Direction::descending}; }},
     {"the 3 highest fares", "top_of? Number? extreme Measure", by_extreme},
-    {"the most fares", "top_of? Number? most Measure",
+    {"the most fares", "top_of? Number? most inside? Measure",
      [](const Matched& m) {
-       auto term = single_at(m, 3);
+       auto term = single_at(m, 4);
        if (term && is_of_time(*term, m)) return Produced();
        if (term && term->is_unspoken &&
            !english()["mass_noun"].contains(name_words(m.context.model.entity(term->aggregate.entity).name).back()))

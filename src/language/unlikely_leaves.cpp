@@ -18,13 +18,13 @@ bool outranks(const Item& a, const Item& b, const std::vector<Item>& items, bool
   // The year of one table is not that of another.
   const bool is_one_of_several = leaf.field != nullptr && leaf.field->is_year() && has_several_tables;
   if (leaf.kind == Leaf::Kind::name && leaf.field != nullptr && leaf.match == Match::exact && !is_one_of_several &&
-      is_any_word(b, {"grain", "part", "tally", "rows", "share", "in_terms", "versus"}))
+      is_any_word(b, {"grain", "part", "tally", "rows", "share", "in_terms", "versus", "values"}))
     return true;
   const auto* values = std::get_if<Values>(&a.phrase);
   const bool is_data = values != nullptr ? !values->needs_attribute && leaf.match == Match::exact
                                          : leaf.kind == Leaf::Kind::name && leaf.match <= Match::close;
-  if (is_data &&
-      is_any_word(b, {"verb", "chart", "idle", "spread", "source", "axis", "channel", "marks", "padding", "duplicate"}))
+  if (is_data && is_any_word(b, {"verb", "chart", "idle", "spread", "source", "axis", "marks", "padding", "duplicate",
+                                 "everything"}))
     return true;
   if (is_data && values != nullptr && is_any_word(b, {"preposition", "filler", "article", "pronoun", "be"}))
     return true;
@@ -74,6 +74,30 @@ void drop_swallowed_counts(std::vector<Item>& items) {
   });
 }
 
+// "Have yet to sail" is a negation.
+void drop_filler_of_negation(std::vector<Item>& items) {
+  const std::vector<Item> all = items;
+  std::erase_if(items, [&](const Item& word) {
+    return is_any_word(word, {"filler"}) && std::ranges::any_of(all, [&](const Item& other) {
+             return other.begin == word.begin && is_any_word(other, {"negator"});
+           });
+  });
+}
+
+// A line chart is no chart of lines.
+void drop_kinds_of_chart(Tokens tokens, std::vector<Item>& items) {
+  const std::vector<Item> all = items;
+  std::erase_if(items, [&](const Item& name) {
+    return name.leaves[0].kind >= Leaf::Kind::name && name.end < tokens.size() &&
+           english()["drawing_word"].contains(tokens[name.end].text) &&
+           std::ranges::any_of(
+               all,
+               [&](const Item& word) {
+                 return word.begin == name.begin && word.end == name.end + 1 && is_any_word(word, {"chart"});
+               });
+  });
+}
+
 // Asked about sellers, "their names" are the seller names and not the buyer names.
 void drop_others_columns(Tokens tokens, std::vector<Item>& items) {
   auto subjects =
@@ -99,6 +123,8 @@ void drop_others_columns(Tokens tokens, std::vector<Item>& items) {
 void drop_unlikely_leaves(Tokens tokens, const catalog::Model& model, std::vector<Item>& items) {
   drop_outranked(items, model.entities.size() > 1);
   drop_swallowed_counts(items);
+  drop_filler_of_negation(items);
+  drop_kinds_of_chart(tokens, items);
   drop_others_columns(tokens, items);
 }
 

@@ -46,7 +46,7 @@ Strings verb_bases(std::string_view word) {
 bool is_participle(std::string_view word) {
   return (word.size() > 4 && word.ends_with("ed") && !word.ends_with("eed")) ||
          (!word.ends_with("ing") && !word.ends_with('s') && !lists_with("irregular", word).empty() &&
-          vocabulary("irregular", word).empty());
+          vocabulary("irregular", word).empty() && !vocabulary("also_noun", "form").contains(word));
 }
 
 bool comes_of_verb(std::string_view word, std::string_view base) {

@@ -245,7 +245,7 @@ Plan with_calls_in_order(Plan plan, const catalog::Model& model) {
     call = normal_call(call, {}, ids, model);
     char depth = '0';
     for (const std::string& used : calls_used(call)) depth = std::max(depth, static_cast<char>(used.front() + 1));
-    call.id = ids[old] = (&call == &plan.calls.back() ? '9' : depth) + sha256(json_text(to_json({{call}})));
+    call.id = ids[old] = (&call == &plan.calls.back() ? '9' : depth) + json_text(to_json({{call}}));
     earlier.emplace(call.id, call);
   }
   plan.calls.assign_range(earlier | std::views::values);
