@@ -56,6 +56,7 @@ TEST(FollowUps, AreNotMadeOfNewQuestions) {
   EXPECT_EQ(after({"fare for Cork in 2025", "tip by vessel"}), "Ferry 19; Barge 12");
   EXPECT_EQ(after({"fare for Cork in 2025", "and how many trips are there?"}), "5");
   EXPECT_EQ(after({"and by port?"}), "UNRESOLVED");
+  EXPECT_EQ(after({"which port has the second highest fare", "only ferries"}), "UNRESOLVED");
   // One that failed is not skipped over, but a follow-up that failed is.
   EXPECT_EQ(after({"fare by port", "weather by port", "and in 2026?"}), "UNRESOLVED");
   EXPECT_EQ(after({"fare in 2025", "and in Atlantis?", "and in Cork?"}), "20");

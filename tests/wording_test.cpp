@@ -151,6 +151,29 @@ TEST(FirstRows, AreThoseOfTheFileOnlyWhereThatIsSaid) {
   EXPECT_EQ(answer(sandbox.open(), "port of the first trip"), "Cork 2025-01-01");
 }
 
+TEST(Rankings, PickTheirRowsBeforeAnythingIsAskedOfThem) {
+  const std::string builds =
+      "build id,started "
+      "at,project,failed\n1,2025-01-04,api,yes\n2,2025-01-01,api,yes\n3,2025-01-03,web,no\n4,2025-02-02,web,no\n";
+  EXPECT_EQ(answer(builds, "how many of the last 2 builds failed"), "1");
+  EXPECT_EQ(answer(builds, "did the last build fail"), "0 false");
+  EXPECT_EQ(answer(builds, "did the last 2 builds fail"), "UNRESOLVED");
+  EXPECT_EQ(answer(builds, "how many builds passed"), "2");
+  EXPECT_EQ(answer(builds, "which project never failed"), "web 2");
+  EXPECT_EQ(answer(builds, "did most builds fail in January 2025"), "0.6666666667 true");
+}
+
+TEST(People, AreNotMistakenForTheColumnsThatDescribeThem) {
+  const std::string patients =
+      "patient id,age,region,smoker,children\n1,70,North,no,1\n2,65,South,yes,2\n3,30,South,yes,0\n4,62,North,no,1\n";
+  EXPECT_EQ(answer(patients, "do most patients over 60 live in the North"), "0.6666666667 true");
+  EXPECT_EQ(answer(patients, "list regions from most to fewest patients"), "North 2; South 2");
+  for (const char* question : {"is the oldest smoker in the North", "how many patients don't smoke or have children",
+                               "monthly age for each of the top 3 regions",
+                               "which region has the highest percentage of patients over 60 who smoke"})
+    EXPECT_EQ(ask(Sandbox({{"p.csv", patients}}).open(), question).planned(), nullptr) << question;
+}
+
 TEST(Charts, OfTwoQuantitiesShowEachRow) {
   const std::string boats = "hull,power,price\nOak,1,10\nOak,2,20\nTin,3,30\n";
   for (const char* question : {"power, price, coloured by hull", "x power, y price, colour hull",

@@ -133,8 +133,9 @@ bool Assembler::read_key(const Key& key) {
       (joints_.has(all) && !joints_.has(preposition) && follows_verb_word()) ||
       (joints_.has(all) && link_ && (!joints_.has(preposition) || !key.subject || main_)))
     return false;
-  const bool is_shown_with = link_ && link_->link->attaches && !link_->link->negated && joints_.has(theirs);
-  if (is_shown_with) link_.reset();
+  const bool is_shown_with = link_ && link_->link->attaches && !link_->link->negated &&
+                             (joints_.has(theirs) || (key.attribute && clause_[1].joints.has(axis)));
+  if (is_shown_with) link_.reset(), is_joined_ = true;
   if (is_shown_with || is_asked_for(key)) {
     if (!add_output(key)) return false;
     if (key.subject && !is_plain(*key.subject))
@@ -157,7 +158,7 @@ bool Assembler::read_key(const Key& key) {
   }
   if (link_ && key.attribute && !is_oblique_ && !key.grain) {
     // "Fares with tolls" may add the tolls.
-    if (!link_->owner && (is_quantity(key) || request_.said.has(chart))) return false;
+    if (!link_->owner && is_quantity(key)) return false;
     add_step({.attribute = key.attribute});
   } else {
     // "Pilots who sailed on all weekdays".

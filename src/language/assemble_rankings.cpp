@@ -80,6 +80,7 @@ bool Assembler::read(const Ranking& part) {
     return judge(part.ranked->keys);
   }
   if (!part.measure || !part.direction) {
+    if (part.count && as<Noun>(clause_ + 1) != nullptr && clause_[1].item->begin == clause_->item->end) return false;
     if (!request_.judged.empty()) request_.anchors.back() = anchor_of(request_.judged.back());
     return !link_ || (link_->link->kind == Link::Kind::has && !link_->link->negated);
   }

@@ -68,6 +68,12 @@ bool Assembler::read(const Predicate& predicate) {
   if (joints_.has(conjunction) && !link_ && !in_relative_ && main_ && main_->subject &&
       clause_->item->leaves[0].entity == main_->subject->entity)
     return false;
+  // In "how many children smoke", they are no number of children.
+  const auto* total =
+      as<Measure>(previous_) != nullptr && as<Measure>(previous_)->terms[0].aggregate.function == plan::Function::sum
+          ? previous_->item->leaves.back().field
+          : nullptr;
+  if (total != nullptr && !total->is_measure() && !joints_.has(preposition, does, where)) return false;
   // A first name and a last name are one phrase, or are not one person's.
   const auto names_person = [](const Leaf& leaf) {
     return leaf.kind == Leaf::Kind::value && leaf.field->personal == catalog::Personal::name;

@@ -24,7 +24,11 @@ Result<> rank_by_position(Draft& draft) {
   const auto things = ranking && ranking->ranked ? ranking->ranked->keys.back().subject : std::nullopt;
   if (!things) return {};
   if (ranking->is_ordinal && !draft.request.order.empty()) return misreading();
-  const bool is_of_file = things->is_generic || draft.request.said.has(in_file);
+  // "The first 5" of a lone file may be its top lines, whatever dates they have.
+  const bool may_be_of_file = ranking->is_ordinal && ranking->count &&
+                              ranking->direction == plan::Direction::ascending && draft.model().entities.size() == 1 &&
+                              !things->entity->dates_children;
+  const bool is_of_file = things->is_generic || draft.request.said.has(in_file) || (may_be_of_file && !draft.either());
   const catalog::Field* position = catalog::row_number_of(draft.model(), things->entity->id);
   if (ranking->is_ordinal && !is_of_file) {
     const bool has_no_date = draft.model().field(ranking->measure->aggregate.field->id).is_row_number();
@@ -120,10 +124,15 @@ Result<std::vector<Step>> prepare_yes_or_no(Draft& draft) {
       !request.said.has(most_of) && picks_one_row(request, draft.model(), entity->id) && request.steps.size() > 1;
   if (request.steps.empty() || (!is_of_all && !is_of_any && !is_of_one)) return no_yes_or_no();
   if (is_of_all) {
-    const auto verb = std::ranges::find_if(request.steps, [](const Step& step) {
-      return step.follows_judged && !step.is_relative && !step.is_modifier &&
-             (step.link || step.joints.has(be) || !step.joints.has(preposition));
-    });
+    const auto may_be_verb = [](const Step& step) {
+      return step.follows_judged && !step.is_relative && !step.is_modifier;
+    };
+    auto verb = std::ranges::find_if(
+        request.steps, [&](const Step& step) { return may_be_verb(step) && (step.link || step.joints.has(be)); });
+    for (auto step = request.steps.end(); verb == request.steps.end() && step != request.steps.begin();) {
+      --step;
+      if (may_be_verb(*step) && !step->joints.has(preposition)) verb = step;
+    }
     // "Were most trips late in May" asks about May's trips.
     const auto is_period = [](const Step& step) {
       const auto* period = std::get_if<plan::InPeriod>(&step.predicate.condition.node);

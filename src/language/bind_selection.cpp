@@ -197,6 +197,9 @@ Result<> select_judged(Draft& draft) {
   }
   const catalog::Entity* rows = rows_of(things, draft.model());
   Joints joints;
+  const bool counts = std::ranges::any_of(request.outputs, [](const Output& output) {
+    return std::holds_alternative<Term>(output.what) && plan::is_count(std::get<Term>(output.what).aggregate.function);
+  });
   const std::vector<Step> steps = std::exchange(request.steps, {});
   if (request.asks_whether && selection.ranking &&
       (steps.empty() || steps.back().is_spent || plan::is_always(steps.back().predicate.condition)))
@@ -218,9 +221,8 @@ Result<> select_judged(Draft& draft) {
     // "How many of the 10 oldest pilots are Danish" picks the ten first.
     const bool is_narrowing = step.is_relative || step.is_modifier || step.is_spent ||
                               (!step.link && step.joints.has(Joint::preposition) && !step.joints.has(Joint::be));
-    const bool is_main_verb = asked.is_of_the_things && selection.ranking && selection.ranking->ranked &&
-                              step.follows_judged && !is_narrowing && !step.subject &&
-                              (&step == &steps.back() || step.joints.has(Joint::be));
+    const bool is_main_verb = counts && selection.ranking && selection.ranking->ranked && step.follows_judged &&
+                              !is_narrowing && !step.subject && (&step == &steps.back() || step.joints.has(Joint::be));
     const bool is_inner =
         !is_main_verb && !is_the_question && !is_alternative && (step.follows_judged || asked.is_of_the_things);
     const bool is_whole = request.window && !step.is_spent && is_theirs && !step.link;

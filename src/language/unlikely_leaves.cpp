@@ -74,6 +74,19 @@ void drop_swallowed_counts(std::vector<Item>& items) {
   });
 }
 
+// "Name those that ..." asks for no column of names.
+void drop_names_that_ask(std::vector<Item>& items) {
+  const std::vector<Item> all = items;
+  std::erase_if(items, [&](const Item& name) {
+    const auto opens = [&](const Item& word) { return word.end == name.begin && is_any_word(word, {"end", "comma"}); };
+    const auto is_request = [&](const Item& word) {
+      return word.begin == name.begin && word.end > name.end && is_any_word(word, {"list"});
+    };
+    return name.leaves[0].kind == Leaf::Kind::name && std::ranges::any_of(all, is_request) &&
+           (name.begin == 0 || std::ranges::any_of(all, opens));
+  });
+}
+
 // "Have yet to sail" is a negation.
 void drop_filler_of_negation(std::vector<Item>& items) {
   const std::vector<Item> all = items;
@@ -123,6 +136,7 @@ void drop_others_columns(Tokens tokens, std::vector<Item>& items) {
 void drop_unlikely_leaves(Tokens tokens, const catalog::Model& model, std::vector<Item>& items) {
   drop_outranked(items, model.entities.size() > 1);
   drop_swallowed_counts(items);
+  drop_names_that_ask(items);
   drop_filler_of_negation(items);
   drop_kinds_of_chart(tokens, items);
   drop_others_columns(tokens, items);
