@@ -37,6 +37,8 @@ TEST(SavedFiles, SubtotalsAreNotData) {
   EXPECT_EQ(total("zone,amount\nTotal,30\nWest,20\nEast,10\n"), "30");
   EXPECT_EQ(total("zone,amount\nWest,20.25\nEast,10.10\n,30.35\n"), "30.35");
   EXPECT_EQ(total("zone,amount\nWest,333.3\nEast,333.3\nMid,333.3\nTotal,1000.0\n"), "999.9");
+  // A row with an id of its own is not dropped for adding up by chance.
+  EXPECT_EQ(total("zone,amount,trip id\nWest,2,1\nWest,3,2\nEast,4,3\nEast,1,4\n,10,5\n"), "AMBIGUOUS");
 }
 
 TEST(SavedFiles, RowsThatOnlyLookLikeTotalsAreData) {

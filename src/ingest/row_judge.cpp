@@ -195,8 +195,10 @@ class Judge {
   [[nodiscard]] Verdict judge_unlabelled(const HeldRow& row) const {
     const Footing found = best_footing(row, false);
     if (found.adds_up() && found.rows > 1) {
-      const auto lacks = std::ranges::count_if(
-          table_.columns, [](const RawColumn& column) { return column.holds_labels && column.is_usually_filled; });
+      const auto lacks = std::ranges::count_if(std::views::zip(row.cells, table_.columns), [](const auto& pair) {
+        const auto& [cell, column] = pair;
+        return column.holds_labels && column.is_usually_filled && trim(cell).empty();
+      });
       return found.is_distinctive || found.matching > 1 || lacks > 1 ? Verdict::total
              : lacks == 1 || is_trailing(row)                        ? Verdict::unsure
                                                                      : Verdict::data;

@@ -65,10 +65,12 @@ class DatedRows {
     for (std::size_t row = 0; row < owners.size(); ++row) rivals_[owners[row]].push_back(row);
   }
 
-  [[nodiscard]] bool is_in(std::size_t row, const Days& days) const { return days.holds(days_[row]); }
-
-  [[nodiscard]] std::vector<std::size_t> counted_in(Days days) const {
+  [[nodiscard]] bool is_in(std::size_t row, Days days) const {
     if (snapshot_ && snapshot_->carries_forward && !days.empty()) days.first = dawn;
+    return days.holds(days_[row]);
+  }
+
+  [[nodiscard]] std::vector<std::size_t> counted_in(const Days& days) const {
     std::vector<std::size_t> counted;
     for (std::size_t row = 0; !snapshot_ && row < days_.size(); ++row) {
       if (is_in(row, days)) counted.push_back(row);
