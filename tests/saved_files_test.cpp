@@ -38,7 +38,7 @@ TEST(SavedFiles, SubtotalsAreNotData) {
   EXPECT_EQ(total("zone,amount\nWest,20.25\nEast,10.10\n,30.35\n"), "30.35");
   EXPECT_EQ(total("zone,amount\nWest,333.3\nEast,333.3\nMid,333.3\nTotal,1000.0\n"), "999.9");
   // A row with an id of its own is not dropped for adding up by chance.
-  EXPECT_EQ(total("zone,amount,trip id\nWest,2,1\nWest,3,2\nEast,4,3\nEast,1,4\n,10,5\n"), "AMBIGUOUS");
+  EXPECT_EQ(total("zone,amount,trip id\nWest,1,1\nWest,2,2\nWest,3,3\nWest,4,4\n,,5\n,10,6\n"), "AMBIGUOUS");
 }
 
 TEST(SavedFiles, RowsThatOnlyLookLikeTotalsAreData) {
