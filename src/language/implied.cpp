@@ -154,8 +154,11 @@ class Implier {
                            std::ranges::any_of(std::array{"records", "when", "amount", "irregular"},
                                                [&](const char* kind) { return !vocabulary(kind, base).empty(); });
       relates |= is_relating;
-      if (base.size() < 2) continue;
+      if (base.size() < 2 || (!is_verb && end_ > begin_ + 1)) continue;
+      // Few words are verbs, and only a name that starts as one does can come of it.
+      const auto starts_alike = [&](const std::string& word) { return word[0] == base[0]; };
       for (const Name& name : names_) {
+        if (!is_verb && std::ranges::none_of(name.words, starts_alike)) continue;
         if (is_verb) add_date_of_verb(base, name, is_plain_verb);
         if (evokes(base, name, is_verb)) evoked.push_back(id_of(name));
       }

@@ -34,8 +34,18 @@ const std::unordered_multimap<std::string_view, std::string_view>& memberships()
 
 const WordLists::Phrases& vocabulary(std::string_view kind, std::string_view subject) {
   static const WordLists::Phrases none;
-  const auto found = lists().all().find(std::string(kind).append(".").append(subject));
-  return found == lists().all().end() ? none : found->second;
+  using Subjects = std::unordered_map<std::string_view, const WordLists::Phrases*>;
+  static const auto by_kind = [] {
+    std::unordered_map<std::string_view, Subjects> all;
+    for (const auto& [list, phrases] : lists().all()) {
+      const std::string_view name = list;
+      all[name.substr(0, name.find('.'))].emplace(name.substr(name.find('.') + 1), &phrases);
+    }
+    return all;
+  }();
+  const Subjects& subjects = by_kind.at(kind);
+  const auto found = subjects.find(subject);
+  return found == subjects.end() ? none : *found->second;
 }
 
 std::vector<std::string_view> lists_with(std::string_view kind, std::string_view phrase) {
