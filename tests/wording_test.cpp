@@ -174,6 +174,40 @@ TEST(People, AreNotMistakenForTheColumnsThatDescribeThem) {
     EXPECT_EQ(ask(Sandbox({{"p.csv", patients}}).open(), question).planned(), nullptr) << question;
 }
 
+const std::string tickets =
+    "ticket id,created at,resolved at,agent,status,rating,escalated,resolution "
+    "hours\n1,2026-05-01,2026-06-02,Ada,Closed,5,yes,2\n2,2026-05-02,,Ada,Open,1,no,\n3,2026-04-03,2026-05-04,Bo,"
+    "Closed,4,no,10\n4,2026-05-09,,Bo,Open,5,no,\n";
+
+TEST(AStatus, IsNotTakenForWhatHappenedInAPeriod) {
+  EXPECT_EQ(answer(tickets, "how many tickets were opened in May 2026"), "3");
+  EXPECT_EQ(answer(tickets, "how many tickets were closed in May 2026"), "AMBIGUOUS");
+}
+
+TEST(EverydayWording, IsAnsweredAsMeantOrNotAtAll) {
+  EXPECT_EQ(answer(tickets, "monthly ticket trend"), "2026-04-01 1; 2026-05-01 3");
+  EXPECT_EQ(answer(tickets, "rating range by agent"), "Bo 4 5; Ada 1 5");
+  EXPECT_EQ(answer(tickets, "average resolution time"), "6");
+  EXPECT_EQ(answer(tickets, "average rating for escalated vs non-escalated tickets"), "yes 5; no 3.333333333");
+  EXPECT_EQ(answer(tickets, "which agents have a rating above 4"), "AMBIGUOUS");
+  for (const char* question : {"which agent has the largest tickets", "agents with more than 500 in tickets"})
+    EXPECT_EQ(ask(Sandbox({{"t.csv", tickets}}).open(), question).planned(), nullptr) << question;
+  EXPECT_EQ(answer("title,salary\nAnalyst,10\nAnalyst,30\nChef,5\n", "what is the salary of an analyst"), "AMBIGUOUS");
+  EXPECT_EQ(answer("zone,discount\nEast,0.1\nEast,0.25\n", "total discount"), "AMBIGUOUS");
+  EXPECT_EQ(answer("crew id,name,mentor\n1,Kite,\n2,Wren,Kite\n3,Tern,Kite\n", "how many rows report to Kite"), "2");
+}
+
+TEST(ASalesExport, IsAskedAboutInTheWordsOfTheTrade) {
+  const Sandbox sandbox(Files{{"sales.csv",
+                               "order id,product,quantity,unit "
+                               "price,profit,revenue\n1,Desk,2,50,7,100\n1,Lamp,1,20,3,20\n2,Desk,6,50,9,300\n"}});
+  EXPECT_EQ(answer(sandbox.open(), "how many units did we sell"), "9");
+  EXPECT_EQ(answer(sandbox.open(), "average order value"), "210");
+  EXPECT_EQ(answer(sandbox.open(), "did we sell any lamps"), "1 true");
+  EXPECT_EQ(answer(sandbox.open(), "second best product by profit"), "Lamp 3");
+  EXPECT_EQ(ask(sandbox.open(), "total sales").options.at(0).question, "total revenue");
+}
+
 TEST(Charts, OfTwoQuantitiesShowEachRow) {
   const std::string boats = "hull,power,price\nOak,1,10\nOak,2,20\nTin,3,30\n";
   for (const char* question : {"power, price, coloured by hull", "x power, y price, colour hull",

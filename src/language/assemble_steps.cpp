@@ -158,7 +158,7 @@ bool Assembler::read(const Link& link) {
   in_relative_ |= link.kind != Link::Kind::none;
   // "Used vans" are not all vans.
   return link.kind != Link::Kind::verb || !request_.outputs.empty() || noun_ || !request_.steps.empty() ||
-         request_.ranking;
+         request_.ranking || (request_.asks_whether && clause_[1].joints.has(any));
 }
 
 bool Assembler::read(const Benchmark& benchmark) {

@@ -48,7 +48,8 @@ Result<> rank_by_position(Draft& draft) {
 // The second highest is the lowest of the highest two.
 Result<> keep_last_place(Draft& draft) {
   plan::Call& call = draft.call;
-  if (!call.top || !call.top->per.empty() || draft.request.judged.empty() || call.breakdowns.empty())
+  if (!call.top || !call.top->per.empty() || (draft.request.judged.empty() && call.entity.empty()) ||
+      call.breakdowns.empty())
     return misreading();
   plan::Call leaders = call;
   leaders.breakdowns.resize(1);

@@ -103,6 +103,15 @@ class StepBinder {
 
   Result<> add_own(const Predicate& predicate) {
     if (predicate.verb_date != nullptr && predicate.verb_date->nulls == 0) return {};
+    // "How many staff report to Ann" does not count Ann.
+    const bool counts_rows = draft_.call.entity.empty() && !draft_.request.asks_whether &&
+                             draft_.call.breakdowns.empty() && draft_.terms().size() == 1 &&
+                             !draft_.terms()[0].aggregate.field && draft_.terms()[0].metric == nullptr;
+    const plan::FieldRef* tested = plan::tested_field(predicate.condition);
+    if (counts_rows && ((step_.link && step_.link->kind == Link::Kind::verb) || step_.joints.has(to)) &&
+        predicate.form == Predicate::Form::bare && tested != nullptr &&
+        std::ranges::contains(model_.entity(bases_.front()).label_fields, tested->id))
+      return misreading();
     if (pools_periods(draft_, predicate))
       return fail(ErrorCode::not_allowed,
                   "This metric has a figure for each of those periods, and none for them together. Ask for it by "

@@ -127,7 +127,10 @@ Result<> bind_ranking(Draft& draft, std::vector<std::int64_t> others) {
     ranking->direction = reversed(*ranking->direction);
   const bool is_plural = ranking->ranked && (ranking->ranked->keys.back().plural ||
                                              (ranking->ranked->keys.back().grain && !ranking->measure));
-  if (ranking->count || (!is_plural && !draft.request.ranks_all) || draft.shows_only_keys) {
+  // Only a ranking has room for those with none.
+  const bool is_fewest = draft.request.ranks_all && ranking->direction == plan::Direction::ascending &&
+                         ranking->measure && ranking->measure->counted;
+  if (ranking->count || is_fewest || (!is_plural && !draft.request.ranks_all) || draft.shows_only_keys) {
     draft.guess_if(!ranking->count && is_plural);
     draft.call.top = {ranking->count.value_or(1), draft.ranked, *ranking->direction, std::move(others)};
   } else {

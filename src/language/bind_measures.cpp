@@ -72,7 +72,12 @@ Function bare_function(Draft& draft, const Term& term, const Field& field, std::
   const Function extreme =
       is_ranked && request.ranking->direction == plan::Direction::ascending ? Function::min : Function::max;
   if (field.role == Role::time) return extreme;
-  if (is_ranked && term.is_of_rows) return extreme;
+  // "Top drivers by trip fare" adds their fares up; "the driver with the highest trip fare" may not.
+  if (is_ranked && term.is_of_rows &&
+      (term.is_single || field.role != Role::additive || (!request.ranking->ranked && draft.either())))
+    return extreme;
+  // Who "sells more" need not charge more.
+  draft.guess_if(term.is_amount && request.comparison && field.name.ends_with("price"));
   const bool is_total = (field.role == Role::additive && (!field.role_is_guess || !is_one_row)) ||
                         (field.role_is_guess && request.said.has(Joint::overall));
   std::vector<Function> rivals{is_total ? Function::sum : Function::mean};
@@ -82,7 +87,8 @@ Function bare_function(Draft& draft, const Term& term, const Field& field, std::
   // The best paid depot is not the one with the largest payroll.
   const bool is_weighed = is_ranked || request.comparison || request.said.has(Joint::compare, Joint::versus) ||
                           std::ranges::contains(request.thresholds, term, &Having::measure);
-  if (is_weighed && !is_one_row && is_named(field, "pay_noun") && !request.said.has(Joint::overall))
+  if ((is_weighed || (request.groups.empty() && !request.steps.empty())) && !is_one_row &&
+      is_named(field, "pay_noun") && !request.said.has(Joint::overall))
     rivals = {Function::mean, Function::sum};
   if (stated && !std::ranges::contains(rivals, *stated)) rivals.insert(rivals.begin(), *stated);
   // "The depot with the highest price" may mean its average or its dearest.
@@ -232,8 +238,13 @@ Result<plan::Measure> bind_term(Draft& draft, const Term& term, std::optional<Fu
 
   if (term.form == Term::Form::bare)
     aggregate.function = bare_function(draft, term, draft.model().field(aggregate.field->id), stated);
-  draft.guess_if(aggregate.function == Function::sum && !term.spelt_out &&
-                 adds_levels_over_time(draft, draft.model().field(aggregate.field->id)));
+
+  // Fractions such as discounts make no total.
+  const Field* summed =
+      aggregate.function == Function::sum && !term.spelt_out ? &draft.model().field(aggregate.field->id) : nullptr;
+  draft.guess_if(summed != nullptr && summed->role == Role::non_additive && summed->type != catalog::Type::integer &&
+                 as_double(summed->max) <= 1.0);
+  draft.guess_if(summed != nullptr && adds_levels_over_time(draft, *summed));
   // "Highest fare by depot" may ask which depot takes the most.
   if (term.form == Term::Form::peak && !std::ranges::all_of(draft.request.groups, &Split::each))
     draft.guess_if(draft.model().field(aggregate.field->id).role == Role::additive);
@@ -278,9 +289,12 @@ Result<> guess_measure(Draft& draft) {
     draft.assume(fmt("no measure is named, so it is {}, the model's first metric", metric.name));
     return add_measure(draft, rivals.front()), Result<>();
   }
-  for (const Field& field : draft.model().fields) {
-    if (field.role == Role::additive && !field.hidden && reaches_groups(field.entity) && rivals.size() < 8)
-      rivals.push_back({plan::Aggregate{Function::sum, field.entity, plan::FieldRef{field.id}}});
+  for (const bool is_takings : {true, false}) {
+    for (const Field& field : draft.model().fields) {
+      if (field.role == Role::additive && !field.hidden && is_named(field, "takings_noun") == is_takings &&
+          reaches_groups(field.entity) && rivals.size() < 8)
+        rivals.push_back({plan::Aggregate{Function::sum, field.entity, plan::FieldRef{field.id}}});
+    }
   }
   for (const catalog::Entity& entity : draft.model().entities) {
     if (reaches_groups(entity.id) && rivals.size() < 8) rivals.push_back({plan::Aggregate{Function::count, entity.id}});

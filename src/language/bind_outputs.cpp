@@ -27,6 +27,10 @@ std::vector<Key> keys_of(const Request& request) {
   return keys;
 }
 
+bool is_series(const Request& request) {
+  return std::ranges::any_of(request.groups, [](const Split& group) { return group.key == Key{} || group.key.grain; });
+}
+
 bool has_few_steps(const Key& key) { return has_steps(*key.attribute->field) && key.attribute->field->distinct <= 12; }
 
 // Whether each of the things has one value of the key.
@@ -111,7 +115,8 @@ Result<bool> asks_for_list(Draft& draft, const std::vector<Key>& keys) {
     return false;
   if (quantities.empty()) {
     const bool is_lone_subject = keys.size() == 1 && keys[0].subject;
-    if (said.has(chart) || (is_lone_subject && keys[0].plural && !request.groups.empty() && !said.has(list, which)))
+    if (said.has(chart) || (is_lone_subject && (keys[0].plural || is_series(request)) && !request.groups.empty() &&
+                            !said.has(list, which)))
       return false;
     // "Trips in Oslo" may as well be a count.
     const bool is_asked =
@@ -162,6 +167,8 @@ Result<> place_subject(Draft& draft, const Key& key, bool has_figure) {
   const bool is_named = request.said.has(theirs, pronoun, each, which, list) || is_counted_elsewhere || !key.plural ||
                         request.ranking || request.is_fragment;
   const bool is_whole = request.window && !has_figure && request.measures.empty();
+  // "What share of drivers are ..." is no share for each driver.
+  if (request.window && has_figure && own == request.outputs.begin() && own->joints.has(of)) return misreading();
   // "What are trips worth in total in each port" has no row for each trip.
   const auto is_their_figure = [&](const Output& output) {
     const auto* term = std::get_if<Term>(&output.what);
@@ -183,7 +190,7 @@ Result<> place_subject(Draft& draft, const Key& key, bool has_figure) {
     request.groups.push_back({key});
     return {};
   }
-  if (!key.plural && !is_whole) return misreading();
+  if (!key.plural && !is_whole && !is_series(request)) return misreading();
   Subject whole = *key.subject;
   whole.scope = {};
   const auto rivals = amounts_or_count(whole, draft.model());
@@ -227,6 +234,15 @@ Result<> make_measures_and_groups(Draft& draft) {
         request.said.has(spread) && !has_term && !given.empty() ? rows_of(key, draft.model()) : nullptr;
     if (rows != nullptr && rows == entity_of(key, draft.model()) && quantities == 0) {
       request.measures.push_back(count_of({rows}));
+      continue;
+    }
+    // "What share of ports have ..." is a share of the different ports.
+    const bool is_narrowed =
+        std::ranges::any_of(request.steps, [](const Step& step) { return step.link || step.joints.has(be); });
+    if (request.window && request.window->kind == plan::WindowKind::share && !has_term &&
+        &output == request.outputs.data() && output.joints.has(of) && key.plural && key.attribute &&
+        !is_quantity(key) && is_narrowed) {
+      request.measures.push_back(term_of(Function::count_distinct, *key.attribute));
       continue;
     }
     // "How many ports and colours" may count the colours too.

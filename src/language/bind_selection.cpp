@@ -24,8 +24,12 @@ std::optional<Having> as_threshold(const Step& step, const catalog::Model& model
     if (compare == nullptr || compare->field != first->field) return std::nullopt;
     having.bounds.limits.emplace_back(compare->comparator, Number{{std::get<Decimal>(compare->value)}});
   }
-  return field.role == catalog::Role::additive || (field.is_measure() && field.role_is_guess) ? std::optional(having)
-                                                                                              : std::nullopt;
+  // A category has no score but the average of its rows.
+  const bool is_of_category = step.owner && rows_of(*step.owner, model) == nullptr &&
+                              entity_of(*step.owner, model) == &model.entity(field.entity);
+  return field.role == catalog::Role::additive || (field.is_measure() && (field.role_is_guess || is_of_category))
+             ? std::optional(having)
+             : std::nullopt;
 }
 
 bool is_object(const Request& request, const Key& things) {
@@ -47,8 +51,10 @@ Result<> find_totals(Draft& draft) {
     const catalog::Entity* rows = is_overall ? nullptr : rows_of(*step.owner, draft.model());
     if (rows != nullptr && catalog::reaches(draft.model(), rows->id, having->measure.aggregate.entity)) continue;
     // "With a fare over 100" may well mean one trip's.
-    const bool may_be_one = step.joints.has(Joint::one, Joint::any) ||
-                            draft.model().field(having->measure.aggregate.field->id).role_is_guess;
+    const Field& field = draft.model().field(having->measure.aggregate.field->id);
+    const bool may_be_one = step.joints.has(Joint::one, Joint::any) || field.role_is_guess ||
+                            field.role != catalog::Role::additive ||
+                            (is_named(field, "effort_word") && !request.said.has(Joint::overall));
     if (may_be_one && !is_overall && !draft.either()) {
       step.predicate.is_of_rows = true;
       continue;
@@ -149,8 +155,9 @@ Asked what_is_asked(Draft& draft) {
       is_shown && (request.asks_whether ||
                    (request.window && request.window->kind == plan::WindowKind::share && request.outputs.size() == 1));
   // "The total fare of the top 5 depots" may be one figure or five.
-  const bool is_one_total = !is_shown && !shows_others && is_several && !request.is_of_each_ranked &&
-                            (!request.ranking || request.window || (has_total && draft.either()));
+  const bool is_one_total =
+      !is_shown && !shows_others && is_several && !request.is_of_each_ranked &&
+      (!request.ranking || request.window || (has_total && !request.said.has(Joint::list) && draft.either()));
   asked.needs_earlier_call = request.said.has(Joint::alternative) || shows_others || asked.is_of_the_things ||
                              is_one_total || request.asks_whether;
   return asked;

@@ -4,6 +4,7 @@
 
 #include "catalog/routes.h"
 #include "language/draft.h"
+#include "language/word_forms.h"
 #include "plan/binding.h"
 #include "plan/walk.h"
 
@@ -157,6 +158,20 @@ bool bypasses_dated_metric(const Draft& draft) {
   });
 }
 
+// "Tickets closed in May" were perhaps not opened in May, and the table has another date that may say when.
+bool has_undated_verb(const Draft& draft) {
+  return std::ranges::any_of(draft.request.steps, [&](const Step& step) {
+    const auto* set = std::get_if<plan::InSet>(&step.predicate.condition.node);
+    const auto* label = set == nullptr ? nullptr : std::get_if<std::string>(set->values.data());
+    if (label == nullptr || step.is_modifier || step.subject || step.says_where ||
+        step.predicate.form != Predicate::Form::bare)
+      return false;
+    const Field& status = draft.model().field(set->field.id);
+    return is_named(status, "status_word") && is_participle(lowercase(*label)) &&
+           std::ranges::count_if(draft.model().fields_of(status.entity), &Field::is_date) > 1;
+  });
+}
+
 }  // namespace
 
 Result<Condition> with_dates(Draft& draft, Condition condition, const Strings& entities, bool year_guessed) {
@@ -230,6 +245,7 @@ Result<plan::FieldRef> unnamed_time(Draft& draft, const Strings& entities) {
 }
 
 void review_time(Draft& draft) {
+  draft.guess_if(!draft.times.empty() && has_undated_verb(draft));
   draft.guess_if(!draft.times.empty() && bypasses_dated_metric(draft));
   note_pooled_years(draft, std::ranges::any_of(draft.request.steps, &Step::says_where));
 }

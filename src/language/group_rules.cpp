@@ -121,6 +121,16 @@ const Rule rules[] = {
      }},
     {"(are) insured, and how many are not", "Predicate comma? and_not", [](const Matched& m) { return by_flag(m, 0); }},
     {"by whether insured", "by whether Predicate and_not?", [](const Matched& m) { return by_flag(m, 2); }},
+    {"insured versus uninsured", "Predicate versus Predicate",
+     [](const Matched& m) {
+       return m.at<Predicate>(2).condition == negation(m.at<Predicate>(0)).condition ? by_flag(m, 0) : Produced();
+     }},
+    {"by weight range", "by Attribute range",
+     [](const Matched& m) {
+       Produced each = binned(m.at<Attribute>(1), {});
+       for (Phrase& phrase : each) phrase = Grouping{std::get<Group>(phrase)};
+       return each;
+     }},
     {"depot-wise", "Group hyphen? wise", [](const Matched& m) -> Produced { return Grouping{m.at<Group>(0)}; }},
     {"monthly", "periodic",
      [](const Matched& m) -> Produced { return Grouping{one({.grain = m.meaning<Grain>(0)}), true}; }},

@@ -213,6 +213,15 @@ class Implier {
           std::ranges::any_of(name.words, is_of_verb))
         fields.push_back(field);
     }
+    // To invoice is to add to the amount of the invoices.
+    for (const catalog::Entity& entity : fields.empty() && english()["billing_word"].contains(base)
+                                             ? std::span(model_.entities)
+                                             : std::span<const catalog::Entity>()) {
+      for (const Field* field : entity.name == base ? model_.fields_of(entity.id) : std::vector<const Field*>()) {
+        if (field->role == Role::additive && (field->name == "amount" || field->name == "total"))
+          fields.push_back(field);
+      }
+    }
     for (const Field* field : fields) add(Attribute{.field = field, .is_verb = true}, Leaf::Kind::verb, field);
   }
 
@@ -282,12 +291,15 @@ class Implier {
       for (const Field* field : best_named(vocabulary(rises ? "high" : "low", adjective), suits, true))
         scales.push_back({field, rises, degree, needs_noun});
     }
-    for (const catalog::Entity& entity : adjective == "early" || adjective == "late" || adjective == "recent"
+    for (const catalog::Entity& entity : english()["dating_word"].contains(adjective)
                                              ? std::span(model_.entities)
                                              : std::span<const catalog::Entity>()) {
       const Field* time = model_.find_field(entity.event_time);
-      if (time != nullptr && !time->hidden && !std::ranges::contains(scales, time, &Scale::field))
-        scales.push_back({time, adjective != "early", degree, needs_noun});
+      const auto is_its_own = [&](const Scale& scale) {
+        return scale.field == time || (!needs_noun && scale.field->entity == entity.id);
+      };
+      if (time != nullptr && !time->hidden && std::ranges::none_of(scales, is_its_own))
+        scales.push_back({time, adjective != "early" && adjective != "old", degree, needs_noun});
     }
     for (const Scale& scale : scales) {
       // Someone with an age, or a date of birth, is not old by any other date.

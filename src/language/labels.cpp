@@ -100,7 +100,9 @@ void Labels::annotate_other_name(const std::string& key, std::string_view typed,
   for (const std::string_view state : is_shouted ? lists_with("state_code", spelt) : std::vector<std::string_view>())
     take(state, "state_word");
   for (const std::string_view other : fellows("gender", key)) take(other, "gender_word");
-  for (const std::string& stem : without_ending(key, {"ful", "ed"})) take(stem, "status_word");
+  // What was opened need not still be open.
+  for (const std::string& stem : key == "opened" ? Strings() : without_ending(key, {"ful", "ed"}))
+    take(stem, "status_word");
   for (const Field& field : found.empty() ? std::span<const Field>() : context_.model.fields) {
     if (found.contains(&field)) items.push_back(found.at(&field));
   }

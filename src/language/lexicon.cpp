@@ -106,7 +106,8 @@ void add_what_file_is_about(std::string_view question, Tokens tokens, const cata
   const auto joins_two = [](const std::string& word) { return english()["joining_word"].contains(word); };
   if (model.entities.size() > 1 || std::ranges::any_of(words, joins_two)) return;
   for (const std::size_t at : unmatched(tokens.size(), items)) {
-    if (at > 0 && is_upper(question[tokens[at].begin]) && !is_english(tokens[at].text) &&
+    if (at > 0 && is_upper(question[tokens[at].begin]) &&
+        (!is_english(tokens[at].text) || is_upper(question[tokens[at].end - 1])) &&
         std::ranges::contains(words, tokens[at].text))
       items.push_back({at,
                        at + 1,

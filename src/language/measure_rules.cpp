@@ -225,6 +225,12 @@ const Rule rules[] = {
            {.op = plan::Operator::difference,
             .operands = {term_of(Function::max, m.at<Attribute>(2)), term_of(Function::min, m.at<Attribute>(2))}});
      }},
+    {"fare range", "Attribute range",
+     [](const Matched& m) -> Produced {
+       return is_graded(*m.at<Attribute>(0).field)
+                  ? Measure{{term_of(Function::min, m.at<Attribute>(0)), term_of(Function::max, m.at<Attribute>(0))}}
+                  : Produced();
+     }},
     {"average number of trips", "aggregate of? Measure",
      [](const Matched& m) { return nested(m.meaning<Function>(0), m.at<Measure>(2), m.context.model); }},
     {"highest monthly takings", "peak periodic Measure", periodic_measure},

@@ -98,6 +98,8 @@ std::vector<Names::Sense> Names::senses_at(Tokens tokens, std::size_t begin) con
       take(key_of(other), Match::synonym, is_operator);
       for (const std::string& shorter : vocabulary("short", other)) take(key_of(shorter), Match::synonym, is_operator);
     }
+    for (const std::string& unit : phrase == "time" ? english()["duration_word"] : WordLists::Phrases())
+      take(unit, Match::synonym, true);
     const std::size_t before = found.size();
     for (const std::string& narrower : vocabulary("broader", phrase))
       take(key_of(narrower), Match::synonym, is_operator);
@@ -224,7 +226,7 @@ class Names::Search {
     const bool says_what_it_holds =
         (said.words & name.head) != 0 ||
         (said.words == last && (last & name.light) != 0 && !is_participle(name.words.back())) ||
-        (said.words == 1 && english()["quantity_noun"].contains(name.words.front()));
+        (said.words == 1 && (name.words.front() == "qty" || name.words.front() == "quantity"));
     const auto* attribute = std::get_if<Attribute>(&name.phrase);
     const bool is_reference = attribute != nullptr && attribute->field->role == catalog::Role::identifier;
     if (is_reference && is_participle(typed.back().text)) return std::nullopt;

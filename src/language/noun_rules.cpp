@@ -221,6 +221,7 @@ const Rule rules[] = {
     {"a single fare", "single Attribute",
      [](const Matched& m) -> Produced {
        Attribute attribute = m.at<Attribute>(1);
+       attribute.is_single = true;
        return attribute.field->is_measure() && !std::exchange(attribute.is_owned, true) ? attribute : Produced();
      }},
     {"red vans", "Predicate possessive? Subject", scoped},

@@ -26,10 +26,11 @@ struct Attribute {
   bool plural = false;   // where the field's own name is not
   bool is_verb = false;  // "shipped", for a ship date; "weighs", for a weight
   bool names_metric_too = false;
-  bool is_vague = false;  // "made", which names a date only before a period
-  bool is_tally = false;  // "number of doors"
-  bool is_owned = false;  // "trip fare": that of each trip
-  bool is_loose = false;  // "engine", for an engine size
+  bool is_vague = false;   // "made", which names a date only before a period
+  bool is_tally = false;   // "number of doors"
+  bool is_owned = false;   // "trip fare": that of each trip
+  bool is_loose = false;   // "engine", for an engine size
+  bool is_single = false;  // "a single fare"
   [[nodiscard]] plan::FieldRef ref() const { return {field->id, via}; }
   bool operator==(const Attribute&) const = default;
 };
@@ -160,7 +161,8 @@ struct Measure {
     std::vector<Key> per;
     std::optional<Key> counted;
     bool is_amount = false;    // "the most fares", "number of fares"
-    bool is_of_rows = false;   // "the highest single fare"
+    bool is_of_rows = false;   // "trip fare"
+    bool is_single = false;    // "the highest single fare"
     bool is_unspoken = false;  // the amount that a plural such as "payments" may stand for
 
     bool is_operand = false;  // it took in a filter, and may only be one

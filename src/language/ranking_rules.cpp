@@ -59,11 +59,11 @@ bool is_of_time(const Term& term, const Matched& m) {
          !m.context.model.field(term.aggregate.field->id).role_is_guess;
 }
 
-// "The most trips" counts them, but "the largest trips" does not.
-Produced by_extreme(const Matched& m) {
+// "The highest trips" may count them, but "the largest trips" does not.
+Produced by_extreme(const Matched& m, bool counts) {
+  if ((m.at<Measure>(3).terms[0].form == Term::Form::bare_subject) != counts) return {};
   Produced each = extreme(m, single_at(m, 3), m.meaning<Direction>(2));
-  for (Phrase& phrase : each)
-    std::get<Ranking>(phrase).needs_link = m.at<Measure>(3).terms[0].form == Term::Form::bare_subject;
+  for (Phrase& phrase : each) std::get<Ranking>(phrase).needs_link = counts;
   return each;
 }
 
@@ -135,9 +135,7 @@ const Rule rules[] = {
     {"the second oldest pilot", "place hyphen? Ranking",
      [](const Matched& m) -> Produced {
        Ranking ranking = m.at<Ranking>(2);
-       if (ranking.count || !ranking.direction || ranking.is_merit ||
-           (ranking.ranked && ranking.ranked->keys.back().plural))
-         return {};
+       if (ranking.count || !ranking.direction || (ranking.ranked && ranking.ranked->keys.back().plural)) return {};
        ranking.count = std::stoi(std::string(m.value(0)));
        ranking.is_place = true;
        return ranking;
@@ -161,7 +159,8 @@ const Rule rules[] = {
      }},
     {"the mode of port", "mode Group",
      [](const Matched& m) -> Produced { return Ranking{m.at<Group>(1), Term{}, Direction::descending}; }},
-    {"the 3 highest fares", "top_of? Number? extreme Measure", by_extreme},
+    {"the 3 highest fares", "top_of? Number? extreme Measure", [](const Matched& m) { return by_extreme(m, false); }},
+    {"the highest trips", "top_of? Number? high Measure", [](const Matched& m) { return by_extreme(m, true); }},
     {"the most fares", "top_of? Number? most inside? Measure",
      [](const Matched& m) {
        auto term = single_at(m, 4);

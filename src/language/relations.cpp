@@ -19,6 +19,8 @@ bool are_exclusive(const Condition& a, const Condition& b) {
       return std::holds_alternative<plan::InSet>(part.node) && are_exclusive(part, b);
     });
   if (std::holds_alternative<plan::AnyOf>(b.node)) return are_exclusive(b, a);
+  const auto denies = [](const Condition& one, const Condition& other) { return one == Condition{plan::Not{other}}; };
+  if (denies(a, b) || denies(b, a)) return true;
   if (a.node.index() != b.node.index() || plan::tested_field(a) == nullptr ||
       *plan::tested_field(a) != *plan::tested_field(b) || a == b)
     return false;

@@ -51,7 +51,8 @@ Measure::Term term_of(plan::Function function, const Attribute& attribute, Measu
           .names_metric_too = attribute.names_metric_too,
           .counted = plan::is_count(function) ? std::optional(Key{.attribute = attribute}) : std::nullopt,
           .is_amount = attribute.is_tally || attribute.is_verb,
-          .is_of_rows = attribute.is_owned};
+          .is_of_rows = attribute.is_owned,
+          .is_single = attribute.is_single};
 }
 
 std::vector<Measure::Term> amounts_or_count(const Subject& subject, const catalog::Model& model) {
@@ -73,6 +74,11 @@ std::vector<Measure::Term> amounts_or_count(const Subject& subject, const catalo
     amount.scope = subject.scope;
     each.insert(field->type == catalog::Type::integer ? each.end() : each.begin(), amount);
   }
+  // Beside the revenue, "sales" are not the cost or the profit.
+  const auto is_other = [&](const Measure::Term& term) {
+    return !is_named(model.field(term.aggregate.field->id), "takings_noun");
+  };
+  if (!std::ranges::all_of(each, is_other)) std::erase_if(each, is_other);
   each.push_back(count_of(subject));
   return each;
 }

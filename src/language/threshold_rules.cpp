@@ -58,7 +58,11 @@ const Rule rules[] = {
        return m.at<Bounds>(0).limits[0].second.like_year ? Produced() : Having{{}, m.at<Bounds>(0), true};
      }},
     {"at least 4 trips", "Bounds inside? Measure",
-     [](const Matched& m) { return threshold_before(m.at<Bounds>(0), m.at<Measure>(2)); }},
+     [](const Matched& m) {  // "Over 500 in fares" is money.
+       return m.has(1) && m.at<Measure>(2).terms[0].form == Term::Form::bare_subject
+                  ? Produced()
+                  : threshold_before(m.at<Bounds>(0), m.at<Measure>(2));
+     }},
     {"at least 4 of the trips", "Bounds of Subject",
      [](const Matched& m) -> Produced {
        return m.at<Subject>(2).plural && m.at<Bounds>(0).limits[0].second.mark.empty()
