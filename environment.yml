@@ -14,6 +14,7 @@ dependencies:
   - libsqlite=3.54.1
   - openssl=3.6.5
   - libcurl=8.23.0
+  - libpq=18.6
   - icu=78.3
   - zlib=1.3.2
   - libzip=1.12.1

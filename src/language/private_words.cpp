@@ -129,7 +129,7 @@ class Finder {
     for (std::size_t end = begin + 1; end <= std::min(tokens_.size(), begin + most_words); ++end) {
       has_loose |= is_loose(end - 1);
       const std::string_view text = typed(begin, end);
-      const auto has_it = [&](const catalog::Field* field) { return everything_.find(field->id, text).has_value(); };
+      const auto has_it = [&](const catalog::Field* field) { return everything_.may_hold(field->id, text); };
       const bool is_indexed = (has_loose || end > begin + 1) && values_.contains(plain(text));
       if (is_indexed || (has_loose && std::ranges::any_of(unindexed_, has_it))) mark(begin, end);
     }

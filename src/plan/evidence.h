@@ -118,6 +118,10 @@ class ValueLookup {
   virtual ~ValueLookup() = default;
   // As the data spells it. Empty if no row has it, in any case of letters, or if the caller may not see the field.
   [[nodiscard]] virtual std::optional<std::string> find(std::string_view field_id, std::string_view text) const = 0;
+  // True also where that could not be found out.
+  [[nodiscard]] virtual bool may_hold(std::string_view field_id, std::string_view text) const {
+    return find(field_id, text).has_value();
+  }
 };
 
 }  // namespace crossfoot::plan

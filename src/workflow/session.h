@@ -28,7 +28,7 @@ constexpr auto enum_names(Stage /*tag*/) {
 }
 
 struct SessionOptions {
-  std::filesystem::path source;      // empty for the demo
+  std::filesystem::path source;      // or a warehouse's URL; empty for the demo
   std::filesystem::path model_file;  // if not the source's own
   std::string role;                  // from the adapter; it then decides the policy
   std::string user;                  // from the adapter: whose reports and preferences
@@ -102,6 +102,8 @@ class Session {
   };
   [[nodiscard]] Turn take(std::string_view question, Depth depth, const Before& before, const language::Memory& memory,
                           const Cancellation& cancellation) const;
+  [[nodiscard]] Turn take_once(std::string_view question, Depth depth, const Before& before,
+                               const language::Memory& memory, const Cancellation& cancellation) const;
   Session(std::shared_ptr<SharedSource> source, std::shared_ptr<const Vantage> vantage, SessionOptions options,
           store::Caller caller, language::Memory memory);
 

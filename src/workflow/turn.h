@@ -44,6 +44,7 @@ struct Stopped {
   std::vector<language::Span> spans;
   std::optional<Error> error;  // where it was a plan that was refused
   bool is_personal = false;
+  bool is_outage = false;  // the database could not say whether some words are a value, for that error
 };
 
 // From the catalog, or about the conversation: it has no plan and no figure.
@@ -66,6 +67,12 @@ struct Timing {
   std::int64_t total_us = 0;
 };
 
+// What a warehouse charged.
+struct Bill {
+  std::int64_t bytes = 0;
+  double usd = 0;
+};
+
 // What is only told is an answer too, to a caller.
 enum class Status { answered, planned, clarify, declined, degraded, told };
 
@@ -86,6 +93,7 @@ struct Turn {
   bool goes_on = false;  // from an earlier one
   Recipe recipe;         // of its plan
   Voice voice;
+  std::optional<Bill> bill;
 
   // Of its outcome.
   [[nodiscard]] Status status() const;

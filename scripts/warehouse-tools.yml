@@ -1,0 +1,10 @@
+# The servers that `./dev test all` starts.
+name: crossfoot-warehouses
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - postgresql=18.6
+  - trino-server=434
+  - python=3.13
+  - pip
