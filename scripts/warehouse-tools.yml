@@ -8,3 +8,7 @@ dependencies:
   - trino-server=434
   - python=3.13
   - pip
+  - pip:
+      - local-bigquery==0.4.0
+      - duckdb==2.0.1
+      - sqlglot==30.41.0
