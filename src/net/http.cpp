@@ -6,6 +6,7 @@
 #include <cmath>
 #include <filesystem>
 #include <memory>
+#include <mutex>
 
 #include "core/text.h"
 #include "net/environment.h"
@@ -52,9 +53,41 @@ void secure(CURL* handle, const Url& url, const Transport& transport) {
   if (url.is_loopback) curl_easy_setopt(handle, CURLOPT_PROXY, "");
 }
 
+// libcurl keeps open connections in the loop that made them. A loop serves one thread at a time.
+using Loop = std::unique_ptr<CURLM, decltype(&curl_multi_cleanup)>;
+
+Loop new_loop() { return {curl_multi_init(), curl_multi_cleanup}; }
+
+class IdleLoops {
+ public:
+  Loop take() {
+    const std::scoped_lock lock(mutex_);
+    if (loops_.empty()) return new_loop();
+    Loop loop = std::move(loops_.back());
+    loops_.pop_back();
+    return loop;
+  }
+
+  void keep(Loop loop) {
+    const std::scoped_lock lock(mutex_);
+    if (loops_.size() < max_loops) loops_.push_back(std::move(loop));
+  }
+
+ private:
+  static constexpr std::size_t max_loops = 16;
+
+  std::mutex mutex_;
+  std::vector<Loop> loops_;
+};
+
+// To libcurl, 0 means no deadline.
+long milliseconds(double seconds) { return std::lround(std::clamp(std::ceil(seconds * 1000), 1.0, 2e9)); }
+
 // libcurl's blocking call would notice a cancellation only once a second.
-CURLcode perform(CURL* handle, const Cancellation& cancellation) {
-  const std::unique_ptr<CURLM, decltype(&curl_multi_cleanup)> loop(curl_multi_init(), curl_multi_cleanup);
+CURLcode perform(CURL* handle, bool reuses_connections, const Cancellation& cancellation) {
+  // Never destroyed, since closing a connection at exit could outlast the TLS library.
+  static IdleLoops& idle = *new IdleLoops;
+  Loop loop = reuses_connections ? idle.take() : new_loop();
   curl_multi_add_handle(loop.get(), handle);
   int running = 0;
   while (!cancellation.requested() && curl_multi_perform(loop.get(), &running) == CURLM_OK && running > 0)
@@ -63,6 +96,7 @@ CURLcode perform(CURL* handle, const Cancellation& cancellation) {
   const CURLcode unfinished = cancellation.requested() ? CURLE_ABORTED_BY_CALLBACK : CURLE_RECV_ERROR;
   const CURLcode code = done != nullptr ? done->data.result : unfinished;
   curl_multi_remove_handle(loop.get(), handle);
+  if (reuses_connections && code == CURLE_OK) idle.keep(std::move(loop));
   return code;
 }
 
@@ -117,12 +151,18 @@ std::expected<Response, Failure> send(const Request& request, const Transport& t
   }
   curl_easy_setopt(handle, CURLOPT_WRITEFUNCTION, receive);
   curl_easy_setopt(handle, CURLOPT_WRITEDATA, &download);
-  // To libcurl, 0 means no deadline.
-  curl_easy_setopt(handle, CURLOPT_TIMEOUT_MS, std::lround(std::clamp(std::ceil(transport.seconds * 1000), 1.0, 2e9)));
+  curl_easy_setopt(handle, CURLOPT_TIMEOUT_MS, milliseconds(transport.seconds));
+  const bool limits_connecting = transport.connect_seconds > 0 && transport.connect_seconds < transport.seconds;
+  if (limits_connecting) curl_easy_setopt(handle, CURLOPT_CONNECTTIMEOUT_MS, milliseconds(transport.connect_seconds));
   curl_easy_setopt(handle, CURLOPT_NOSIGNAL, 1L);
   curl_easy_setopt(handle, CURLOPT_QUICK_EXIT, 1L);  // a stuck name look-up is not waited for
 
-  if (const CURLcode code = perform(handle, cancellation); code != CURLE_OK) return std::unexpected(failure_of(code));
+  const CURLcode code = perform(handle, transport.reuses_connections, cancellation);
+  long bytes_sent = 0;
+  curl_easy_getinfo(handle, CURLINFO_REQUEST_SIZE, &bytes_sent);
+  if (code == CURLE_OPERATION_TIMEDOUT && limits_connecting && bytes_sent == 0)
+    return std::unexpected(Failure::unreachable);
+  if (code != CURLE_OK) return std::unexpected(failure_of(code));
   long status = 0;
   curl_off_t retry_after = 0;
   curl_easy_getinfo(handle, CURLINFO_RESPONSE_CODE, &status);

@@ -1,5 +1,5 @@
-// One HTTP request, on a connection of its own. Certificates and host names are always verified, redirects are never
-// followed, and loopback never goes through a proxy. Safe to call from several threads.
+// One HTTP request. Certificates and host names are always verified, redirects are never followed, and loopback never
+// goes through a proxy. Safe to call from several threads.
 #pragma once
 
 #include <array>
@@ -21,6 +21,9 @@ struct Transport {
   // The only authorities to trust. If empty, those of SSL_CERT_FILE, or else the system's.
   std::string ca_file;
   std::size_t max_response_bytes = std::size_t{32} << 20;
+  double connect_seconds = 0;  // after which the server is unreachable; 0 for no limit of its own
+  // Only for requests that may arrive twice: one that finds a kept connection dead is sent again unasked.
+  bool reuses_connections = false;
 };
 
 struct Request {
