@@ -22,7 +22,10 @@ bool is_running(backend::Engine engine);
 // A schema or dataset of its own, which is dropped again. Failures throw.
 class TestSchema {
  public:
-  explicit TestSchema(backend::Engine engine, const TypedTables& tables = {});
+  // Trino's memory is quick, but is lost with the worker and counts no bytes. The other engines ignore this.
+  enum class Storage { memory, files };
+
+  explicit TestSchema(backend::Engine engine, const TypedTables& tables = {}, Storage storage = Storage::memory);
   TestSchema(const TestSchema&) = delete;
   ~TestSchema();
 
@@ -33,8 +36,24 @@ class TestSchema {
   void execute(const std::string& sql) const;
 
  private:
+  void load(const std::string& table_name, const TypedTable& table) const;
+  void drop() const;
+
   backend::Engine engine_;
   std::string name_;
+  std::string trino_catalog_;
+};
+
+// PostgreSQL, or Trino's worker, is killed without warning, and is serving again once this has been destroyed. Only
+// for suites named Outage*, which run alone.
+class Outage {
+ public:
+  explicit Outage(backend::Engine engine);
+  Outage(const Outage&) = delete;
+  ~Outage();
+
+ private:
+  backend::Engine engine_;
 };
 
 }  // namespace crossfoot::test
