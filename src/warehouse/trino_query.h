@@ -1,0 +1,25 @@
+// One statement over Trino's client protocol. Safe to call from several threads.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "backend/warehouse.h"
+#include "net/http.h"
+
+namespace crossfoot::warehouse::trino {
+
+struct Endpoint {
+  std::string origin;  // as `origin_of` gives it
+  std::vector<net::Header> headers;
+};
+
+// "scheme://host:port" in one spelling. Empty for what is no URL.
+std::string origin_of(const std::string& url);
+// Of a type as Trino writes it, such as "timestamp(6) with time zone".
+std::pair<sql::Type, sql::Reading> reading_of(std::string_view type);
+
+// Every row, or an error and a query that no longer runs.
+Result<Table> run_query(const Endpoint& endpoint, const sql::Statement& statement, const backend::Errand& errand);
+
+}  // namespace crossfoot::warehouse::trino
