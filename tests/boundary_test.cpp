@@ -27,7 +27,8 @@ const std::map<std::string, Names> allowed = {
     {"gateway", {"plan", "backend"}},
     {"store", {}},
     {"importer", {}},
-    {"workflow", {"language", "planner", "answer", "ingest", "modelfile", "demo", "gateway", "store"}},
+    {"workflow", {"language", "planner", "answer", "ingest", "modelfile", "demo", "gateway", "warehouse", "store"}},
+    {"warehouse", {"backend", "net"}},
     {"net", {}},
     {"provider", {"net"}},
     {"tools", {"workflow", "importer"}},
@@ -61,7 +62,7 @@ TEST(Boundary, EachStageLinksExactlyTheStagesThatItMay) {
 
 TEST(Boundary, WhatReadsQuestionsOrWordsAnswersCannotReachADatabase) {
   for (const char* stage : {"language", "planner", "analysis", "answer", "plan"}) {
-    for (const char* forbidden : {"sql", "backend", "duckdb", "SQLite3::SQLite3"})
+    for (const char* forbidden : {"sql", "backend", "warehouse", "duckdb", "SQLite3::SQLite3"})
       EXPECT_FALSE(reach_of(stage, linked()).contains(forbidden)) << stage;
   }
   EXPECT_TRUE(reach_of("gateway", linked()).contains("duckdb"));

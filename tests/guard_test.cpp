@@ -72,7 +72,7 @@ struct Gullible final : sql::Parser {
 Result<std::vector<Table>> run_unguarded(const std::string& text, std::chrono::milliseconds limit = 60s,
                                          const Cancellation& cancellation = {}) {
   const auto statement = must(sql::guard({text}, Gullible(), {"t"}));
-  return engine().source.backend->run({&statement, 1}, limit, cancellation);
+  return engine().source.backend->run({{statement}}, limit, cancellation);
 }
 
 TEST(Backend, CannotWriteOrReachFilesEvenPastTheGuard) {

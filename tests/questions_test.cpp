@@ -1,7 +1,10 @@
 // Runs tests/cases/roastery.cases, whose head explains the format.
+#include <nlohmann/json.hpp>
+
 #include "backend/workbench.h"
 #include "core/enums.h"
-#include "support/fixtures.h"
+#include "plan/plan_json.h"
+#include "support/placed.h"
 
 namespace crossfoot::test {
 namespace {
@@ -34,8 +37,13 @@ std::string digest_of(const workflow::Turn& turn) {
 }
 workflow::Turn plan(const std::string& question) { return sample().ask(question, workflow::Depth::plan_only, {}); }
 
-TEST(Questions, GiveTheRowsOfHandWrittenSql) {
+using QuestionsIn = InEachPlace;
+RUN_IN_EACH_PLACE(QuestionsIn);
+
+TEST_P(QuestionsIn, GiveTheRowsOfHandWrittenSql) {
   const Sandbox sandbox;
+  const Placed placed(sandbox.options(sample_folder), GetParam());
+  const workflow::Session session = must(workflow::Session::open(placed.options));
   auto oracle = must(backend::Workbench::open(sandbox.home()));
   for (const char* table : {"orders", "order_lines", "products", "customers"}) {
     must(oracle.query(fmt("CREATE TABLE {0} AS FROM read_csv({1})", table,
@@ -45,8 +53,14 @@ TEST(Questions, GiveTheRowsOfHandWrittenSql) {
       oracle.query("CREATE VIEW sales AS FROM order_lines JOIN orders USING (order_id) JOIN customers USING "
                    "(customer_id) JOIN products USING (product_id)"));
   ASSERT_GT(answered_cases().size(), 50);
-  for (const auto& [question, expected] : answered_cases())
-    EXPECT_EQ(answer(sample(), question), flat(must(oracle.query(expected.substr(2))))) << question;
+  std::set<std::string> asked;
+  for (const auto& [question, expected] : answered_cases()) {
+    // Other wordings give the same SQL, and a warehouse's rows have no numbers.
+    if (GetParam() && (!asked.insert(expected).second ||
+                       json_text(plan::to_json(plan(question).planned()->plan.plan())).contains(".row_number")))
+      continue;
+    EXPECT_EQ(answer(session, question), flat(must(oracle.query(expected.substr(2))))) << question;
+  }
 }
 
 TEST(Questions, InTheManualAreAnswered) {

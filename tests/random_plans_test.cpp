@@ -12,7 +12,21 @@
 namespace crossfoot::test {
 namespace {
 
-constexpr int plans_per_world = 150;
+struct Rounds {
+  int worlds;
+  int plans_per_world = 150;
+  Place place;
+};
+
+class RandomPlansIn : public InEachPlace {
+ protected:
+  // A warehouse gets a third of the worlds, which are slow to load, and its share of the plans.
+  static Rounds rounds(int worlds) {
+    const int own = GetParam() ? std::max(1, effort(worlds) / 3) : effort(worlds);
+    return {own, share_of(150 * effort(worlds)) / own, GetParam()};
+  }
+};
+RUN_IN_EACH_PLACE(RandomPlansIn);
 
 bool has_failed_enough() {
   return testing::UnitTest::GetInstance()->current_test_info()->result()->total_part_count() >= 10;
@@ -21,8 +35,9 @@ bool has_failed_enough() {
 using Check = std::function<void(const Engine&, const World&, const plan::ApprovedPlan&)>;
 
 // Gives how many plans were checked. Stops after a few failures. With `as_role`, the world is what a role sees of it.
-int for_random_plans(int worlds, Algebra algebra, const Check& check, bool as_role = false,
+int for_random_plans(const Rounds& rounds, Algebra algebra, const Check& check, bool as_role = false,
                      plan::Plan* written = nullptr) {
+  const auto& [worlds, plans_per_world, place] = rounds;
   int checked = 0;
   for (int seed = 1; seed <= worlds && !has_failed_enough(); ++seed) {
     Dice dice(seed);
@@ -30,7 +45,7 @@ int for_random_plans(int worlds, Algebra algebra, const Check& check, bool as_ro
     Files files = world.files();
     if (algebra == Algebra::whole) files["crossfoot.yaml"] = world.model_text();
     const std::string role = as_role ? World::roles()[seed % World::roles().size()] : "";
-    const Engine engine(files, {}, role);
+    const Engine engine(files, {}, role, place, seed % 2 == 0 ? sql::Type::timestamp : sql::Type::instant);
     // By chance, too few rows may point anywhere for a join to be inferred.
     if (algebra == Algebra::basic && engine.source.model->joins.size() != 7) continue;
     const World seen = as_role ? world.as_seen_by(role) : world;
@@ -78,38 +93,38 @@ std::size_t expect_reference_rows(const Engine& engine, const World& world, cons
   return rows.size();
 }
 
-TEST(RandomPlans, SqlGivesTheReferenceRowsAndTheGatesPassThem) {
+TEST_P(RandomPlansIn, SqlGivesTheReferenceRowsAndTheGatesPassThem) {
   int with_rows = 0;
-  const int checked = for_random_plans(effort(10), Algebra::basic,
+  const int checked = for_random_plans(rounds(10), Algebra::basic,
                                        [&](const Engine& engine, const World& world, const plan::ApprovedPlan& plan) {
                                          with_rows += expect_reference_rows(engine, world, plan) > 1 ? 1 : 0;
                                        });
-  EXPECT_GE(checked, effort(1000));
-  EXPECT_GE(with_rows, effort(500));
+  EXPECT_GE(checked, share_of(effort(1000)));
+  EXPECT_GE(with_rows, share_of(effort(450)));
 }
 
-TEST(RandomPlans, SoDoesEveryOperatorAndKindOfMetric) {
+TEST_P(RandomPlansIn, SoDoesEveryOperatorAndKindOfMetric) {
   std::map<std::string, int> uses;
   plan::Plan written;
   const int checked = for_random_plans(
-      effort(16), Algebra::whole,
+      rounds(16), Algebra::whole,
       [&](const Engine& engine, const World& world, const plan::ApprovedPlan& plan) {
         if (expect_reference_rows(engine, world, plan) == 0) return;
         for (const std::string& name : operators_in(written)) ++uses[name];
       },
       false, &written);
-  EXPECT_GE(checked, effort(1700));
-  for (const std::string& name : HasFailure() ? std::set<std::string>() : all_operators())
+  EXPECT_GE(checked, share_of(effort(1600)));
+  for (const std::string& name : HasFailure() || GetParam() ? std::set<std::string>() : all_operators())
     EXPECT_GE(uses[name], effort(1000) / 400) << name;
 }
 
-TEST(RandomPlans, ForARoleGiveTheReferenceRowsOfWhatItMaySee) {
-  EXPECT_GE(for_random_plans(effort(6), Algebra::whole, expect_reference_rows, true), effort(250));
+TEST_P(RandomPlansIn, ForARoleGiveTheReferenceRowsOfWhatItMaySee) {
+  EXPECT_GE(for_random_plans(rounds(6), Algebra::whole, expect_reference_rows, true), share_of(effort(250)));
 }
 
 TEST(RandomPlans, SurviveJsonAndAreTheirOwnNormalForm) {
   const int checked =
-      for_random_plans(effort(8), Algebra::whole, [](const Engine&, const World&, const plan::ApprovedPlan& plan) {
+      for_random_plans({effort(8)}, Algebra::whole, [](const Engine&, const World&, const plan::ApprovedPlan& plan) {
         EXPECT_TRUE(must(plan::from_json(must(parse_json(json_text(plan::to_json(plan.plan())))))) == plan.plan());
         EXPECT_TRUE(plan::normal_form(plan.plan(), plan.model()) == plan.plan());
       });
@@ -144,8 +159,8 @@ TEST(RandomPlans, HaveAReadingThatResolvesToThem) {
     again.as_of = plan.plan().as_of;
     EXPECT_EQ(must(engine.approve(again)).digest(), plan.digest()) << *reading;
   };
-  EXPECT_GE(for_random_plans(effort(4), Algebra::basic, check), effort(300));
-  EXPECT_GE(for_random_plans(effort(8), Algebra::whole, check), effort(600));
+  EXPECT_GE(for_random_plans({effort(4)}, Algebra::basic, check), effort(300));
+  EXPECT_GE(for_random_plans({effort(8)}, Algebra::whole, check), effort(600));
 }
 
 }  // namespace

@@ -79,7 +79,8 @@ class Gatherer {
     plan::Evidence evidence = TRY(runner_.run(further, cancellation_));
     TRY(cross_foot(further, evidence));
     for (plan::Query& query : evidence.queries)
-      query.purpose = query.purpose == "answer" ? purpose : purpose + ", " + query.purpose;
+      query.purpose = query.purpose.starts_with("answer") ? replaced(query.purpose, "answer", purpose)
+                                                          : purpose + ", " + query.purpose;
     findings_.evidence.queries.append_range(evidence.queries);
     findings_.evidence.compile_us += evidence.compile_us;
     findings_.evidence.execute_us += evidence.execute_us;

@@ -6,16 +6,25 @@
 #include <vector>
 
 #include "core/cancellation.h"
+#include "sql/for_warehouse.h"
 #include "sql/guard.h"
 
 namespace crossfoot::backend {
 
+// Some queries as one database takes them.
+struct Batch {
+  std::vector<sql::GuardedStatement> statements;  // one for each query, or one for them all
+  std::vector<sql::WarehouseQuery> layouts;       // of each statement, for a warehouse
+};
+
 class Backend : public sql::Parser {
  public:
-  [[nodiscard]] virtual const sql::Dialect& dialect() const = 0;
-  // One table for each statement, all from one read-only snapshot. The time limit covers them together.
-  [[nodiscard]] virtual Result<std::vector<Table>> run(std::span<const sql::GuardedStatement> statements,
-                                                       std::chrono::milliseconds time_limit,
+  // Whether only one statement has one snapshot, so that a batch becomes one.
+  [[nodiscard]] virtual bool fuses() const { return false; }
+  [[nodiscard]] virtual Result<Batch> prepare(std::span<const sql::Query> queries,
+                                              const sql::TableNames& tables) const = 0;
+  // One table for each query, all from one read-only snapshot. The time limit covers them together.
+  [[nodiscard]] virtual Result<std::vector<Table>> run(const Batch& batch, std::chrono::milliseconds time_limit,
                                                        const Cancellation& cancellation) const = 0;
 };
 

@@ -1,9 +1,9 @@
 #include "backend/duckdb_backend.h"
 
-#include <mutex>
-
 #include <atomic>
 #include <future>
+#include <mutex>
+
 #include "backend/watch.h"
 #include "core/text.h"
 
@@ -27,7 +27,13 @@ class DuckdbBackend final : public Backend {
  public:
   explicit DuckdbBackend(std::shared_ptr<Database> database) : database_(std::move(database)) {}
 
-  [[nodiscard]] const sql::Dialect& dialect() const override { return sql::duckdb_dialect(); }
+  [[nodiscard]] Result<Batch> prepare(std::span<const sql::Query> queries,
+                                      const sql::TableNames& tables) const override {
+    Batch batch;
+    for (const sql::Query& query : queries)
+      batch.statements.push_back(TRY(sql::guard(sql::render(query, sql::duckdb_dialect()), *this, tables)));
+    return batch;
+  }
 
   [[nodiscard]] Result<std::string> parse(std::string_view text) const override {
     Reader reader = TRY(borrow());
@@ -36,9 +42,9 @@ class DuckdbBackend final : public Backend {
     return to_text(parse.at(0).at(0));
   }
 
-  [[nodiscard]] Result<std::vector<Table>> run(std::span<const sql::GuardedStatement> statements,
-                                               std::chrono::milliseconds time_limit,
+  [[nodiscard]] Result<std::vector<Table>> run(const Batch& batch, std::chrono::milliseconds time_limit,
                                                const Cancellation& cancellation) const override {
+    const std::span statements(batch.statements);
     const auto deadline = Clock::now() + time_limit;
     const auto must_stop = [&] { return cancellation.requested() || Clock::now() >= deadline; };
     std::vector<Table> tables(statements.size());

@@ -23,7 +23,7 @@ using Cells = std::span<const std::string_view>;
 enum class Storage { boolean, whole, decimal, real, text, date, timestamp };
 
 // Some rows, as the cells of each column.
-using Batch = std::span<const Cells>;
+using SomeRows = std::span<const Cells>;
 
 // Where a conversion puts one value for each row. They must be of its storage; a decimal, of its scale.
 class Converted {
@@ -44,7 +44,7 @@ class Converted {
 struct Conversion {
   Storage storage;
   int scale = 0;  // of a decimal, which has 18 digits
-  std::function<void(Batch, Converted&)> convert;
+  std::function<void(SomeRows, Converted&)> convert;
 };
 
 class Workbench {

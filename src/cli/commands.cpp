@@ -111,8 +111,13 @@ class Command {
   int complain(const Error& error) {
     progress_.clear();
     std::cerr << "crossfoot: " << printable(view_error(error)) << '\n';
-    if (arguments_.json) print(tools::to_json(error));
-    return bad_call;
+    const bool is_outage = std::ranges::contains(std::array{ErrorCode::warehouse_unavailable, ErrorCode::over_quota,
+                                                            ErrorCode::over_byte_cap, ErrorCode::timed_out},
+                                                 error.code);
+    Json json = tools::to_json(error);
+    if (is_outage) json["status"] = "degraded";
+    if (arguments_.json) print(json);
+    return is_outage ? degraded : bad_call;
   }
 
  private:

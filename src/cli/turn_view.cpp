@@ -87,10 +87,17 @@ std::string sent_of(const workflow::Turn& turn, bool shows_bodies) {
   return text;
 }
 
+std::string bill_of(const workflow::Turn& turn) {
+  if (!turn.bill || turn.bill->bytes == 0) return "";
+  return faint(wrapped(fmt("{} MiB, about ${:.4f}.", with_thousands(fmt("{}", turn.bill->bytes >> 20)), turn.bill->usd),
+                       "         ", "Billed:  "));
+}
+
 std::string side_of(const workflow::Turn& turn, Extras extras, std::string_view question) {
   std::string notices;
   for (const std::string& notice : turn.notices) notices += wrapped(notice);
-  return notices + (notices.empty() ? "" : "\n") + outcome_of(turn, extras.sql, question) + sent_of(turn, extras.sent);
+  return notices + (notices.empty() ? "" : "\n") + outcome_of(turn, extras.sql, question) + sent_of(turn, extras.sent) +
+         bill_of(turn);
 }
 
 }  // namespace

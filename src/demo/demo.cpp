@@ -17,6 +17,7 @@
 #include "backend/workbench.h"
 #include "core/sha256.h"
 #include "core/text.h"
+#include "core/yaml.h"
 
 namespace crossfoot::demo {
 namespace {
@@ -33,6 +34,12 @@ constexpr std::string_view script =
 constexpr std::string_view core_model =
 #include "retail.yaml.inc"
     ;
+constexpr std::string_view logistics_model =
+#include "logistics.yaml.inc"
+    ;
+constexpr std::string_view thelook_model =
+#include "thelook.yaml.inc"
+    ;
 constexpr std::string_view whole_model =
 #include "crossfoot.yaml.inc"
     ;
@@ -45,12 +52,14 @@ struct ModelFile {
   std::string_view name;
   std::string_view text;
 };
-constexpr auto model_files = std::to_array<ModelFile>({{"retail.yaml", core_model}, {"crossfoot.yaml", whole_model}});
+constexpr auto model_files = std::to_array<ModelFile>(
+    {{"retail.yaml", core_model}, {"logistics.yaml", logistics_model}, {"crossfoot.yaml", whole_model}});
 
 fs::path file_of(const fs::path& folder, std::string_view table) { return folder / fmt("{}.parquet", table); }
 
 std::string folder_name(Date today) {
-  return fmt("{}-{}", today.iso(), sha256(fmt("{}{}{}", script, core_model, whole_model)).substr(0, 12));
+  return fmt("{}-{}", today.iso(),
+             sha256(fmt("{}{}{}{}", script, core_model, logistics_model, whole_model)).substr(0, 12));
 }
 
 std::unexpected<Error> cannot_write(const fs::path& place) {
@@ -127,6 +136,19 @@ Result<fs::path> ensure_demo(const fs::path& cache, Date today) {
   fs::rename(unfinished, folder, error);
   if (error) return cannot_write(parent);
   return folder;
+}
+
+Result<fs::path> ensure_thelook_model(const fs::path& cache) {
+  const fs::path folder =
+      cache / "models" / sha256(fmt("{}{}{}", core_model, logistics_model, thelook_model)).substr(0, 12);
+  std::error_code error;
+  fs::create_directories(folder, error);
+  const Lock lock = TRY(wait_for_turn(folder));
+  for (const auto& [name, text] : {model_files[0], model_files[1], {"thelook.yaml", thelook_model}}) {
+    if (read_text(folder / name) != text && !(std::ofstream(folder / name, std::ios::binary) << text << std::flush))
+      return cannot_write(folder);
+  }
+  return folder / "thelook.yaml";
 }
 
 std::string_view examples() {

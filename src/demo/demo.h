@@ -13,6 +13,9 @@ namespace crossfoot::demo {
 // Making a folder removes those that nobody has asked for in the last hour.
 Result<std::filesystem::path> ensure_demo(const std::filesystem::path& cache, Date today);
 
+// The model file, inside `cache`, of the public data set that the shop is patterned on.
+Result<std::filesystem::path> ensure_thelook_model(const std::filesystem::path& cache);
+
 // Its golden examples, as JSON.
 std::string_view examples();
 

@@ -12,7 +12,8 @@ ControlQuery compile_control(const plan::ApprovedPlan& plan, const std::vector<s
   for (auto& [position, parts] : grouping.parts) {
     const plan::Input& input = plan.expansion().inputs[position];
     const auto fold = std::get<sql::Aggregation>(parts.total.value_or(parts.figure).node);
-    const bool is_costly = fold.fold == sql::Fold::quantile || fold.fold >= sql::Fold::stddev;
+    const bool is_costly =
+        fold.fold == sql::Fold::quantile || fold.fold == sql::Fold::stddev || fold.fold == sql::Fold::variance;
     if (is_costly) parts.figure = sql::apply(sql::Op::null);
     // The range bounds figures that do not add up, and the rounding error of those that do in floating point.
     const bool needs_range = is_costly || (parts.total && input.floats);

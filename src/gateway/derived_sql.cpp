@@ -179,9 +179,10 @@ class Deriver {
                                                      : Time(model_, own(scope, id), field).start_of({Grain::day});
   }
 
-  [[nodiscard]] Expr is_soon_after(const Scope& theirs, const Expression::Sequels& sequels) const {
+  [[nodiscard]] Expr is_soon_after(const Scope& theirs, const Scope& ours, const Expression::Sequels& sequels) const {
+    if (!sequels.within) return sql::apply(Op::always);
     const auto [count, unit] = *sequels.within;
-    const Expr start = comparable(scope_, sequels.time, sequels.their_time);
+    const Expr start = comparable(ours, sequels.time, sequels.their_time);
     const Expr end = comparable(theirs, sequels.their_time, sequels.time);
     if (unit.grain <= Grain::week)
       return sql::apply(Op::less,
@@ -189,12 +190,6 @@ class Deriver {
                          sql::parameter(whole(count * micros_per_day * (unit.grain == Grain::week ? 7 : 1)))});
     const int months = count * (unit.grain == Grain::month ? 1 : unit.grain == Grain::quarter ? 3 : 12);
     return sql::apply(Op::less, {end, sql::apply(Op::add_months, {start, sql::constant(months)})});
-  }
-
-  static Expr count_where(Scope& rows, std::vector<Expr> tests) {
-    sql::Select count = rows.select({{sql::folded(sql::Fold::count_rows), "count"}}, {});
-    count.where = junction(Op::all_of, std::move(tests));
-    return {sql::Subquery{count}};
   }
 
   // That `later` is a row of theirs which follows `earlier`, a row of ours.
@@ -209,24 +204,28 @@ class Deriver {
     return tests;
   }
 
+  // By a join, since warehouses run few correlated subqueries.
   Expr of_sequels(const Expression::Sequels& sequels) {
+    Scope ours(scope_, model_.field(sequels.time).entity);
     Scope theirs(scope_, sequels.entity);
-    std::vector<Expr> tests = follows(theirs, scope_, sequels);
+    std::vector<Expr> tests = follows(theirs, ours, sequels);
     if (!sequels.their_filter.empty()) tests.push_back(own(theirs, sequels.their_filter));
-    if (sequels.within) tests.push_back(is_soon_after(theirs, sequels));
-    if (!sequels.credits_latest) return count_where(theirs, tests);
-
-    Scope rivals(scope_, model_.field(sequels.time).entity);
-    std::vector<Expr> outranks = follows(theirs, rivals, sequels);
-    if (!sequels.own_filter.empty()) outranks.push_back(own(rivals, sequels.own_filter));
-    const auto is = [&](Op op, const std::string& column) {
-      return sql::apply(op, {rivals.own(column), scope_.own(column)});
-    };
-    const std::string& time = model_.field(sequels.time).column;
-    outranks.push_back(sql::apply(
-        Op::any_of, {is(Op::greater, time), sql::apply(Op::all_of, {is(Op::equal, time), is(Op::greater, "rowid")})}));
-    tests.push_back(sql::apply(Op::equal, {count_where(rivals, outranks), sql::constant(0)}));
-    return count_where(theirs, tests);
+    if (!sequels.own_filter.empty()) tests.push_back(own(ours, sequels.own_filter));
+    Expr counts = is_soon_after(theirs, ours, sequels);
+    if (sequels.credits_latest) {
+      const sql::Ranking place{
+          false, {theirs.own("rowid")}, {{own(ours, sequels.time), true}, {ours.own("rowid"), true}}};
+      counts = sql::apply(Op::all_of, {counts, sql::apply(Op::equal, {Expr{place}, sql::constant(1)})});
+    }
+    sql::Select pairs = ours.select({{ours.own("rowid"), "key"}, {counts, "counts"}}, {});
+    pairs.joins.push_back({theirs.select({}, {}).from, junction(Op::all_of, std::move(tests)), true});
+    const sql::Select counted{
+        .outputs = {{sql::column("_pairs", "key"), "key"}, {sql::folded(sql::Fold::count_rows), "rows"}},
+        .from = {sql::Subquery{pairs}, "_pairs"},
+        .where = sql::column("_pairs", "counts"),
+        .group_by_first = 1};
+    const std::string alias = scope_.attach(counted, "_" + sequels.entity, scope_.own("rowid"));
+    return sql::apply(Op::coalesce, {sql::column(alias, "rows"), sql::constant(0)});
   }
 
   Scope& scope_;

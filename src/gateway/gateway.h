@@ -21,22 +21,25 @@ class Gateway final : public plan::PlanRunner, public plan::ValueLookup {
                                              const Cancellation& cancellation) const override;
   [[nodiscard]] std::optional<std::string> find(std::string_view field_id, std::string_view text) const override;
 
+  [[nodiscard]] bool may_hold(std::string_view field_id, std::string_view text) const override;
+
   // For this stage's own measurements of the rows in view.
   [[nodiscard]] Result<Table> fetch(const sql::Select& select) const;
   [[nodiscard]] const catalog::Model& model() const { return *model_; }
 
  private:
   struct Compiled;
-  struct Batch;
+  struct Request;
 
   [[nodiscard]] Result<> require_own(const plan::ApprovedPlan& plan) const;
-  // Gives its position. A statement that the batch already has is run once.
-  [[nodiscard]] Result<std::size_t> add_once(const sql::Query& query, std::string purpose, Batch& batch) const;
-  [[nodiscard]] Result<Compiled> prepare(const plan::ApprovedPlan& plan, const std::string& purpose,
-                                         Batch& batch) const;
-  [[nodiscard]] Result<std::vector<Table>> execute(std::span<const sql::GuardedStatement> statements,
-                                                   const Cancellation& cancellation) const;
-  [[nodiscard]] Result<sql::GuardedStatement> guarded(const sql::Query& query) const;
+  [[nodiscard]] Result<Compiled> add(const plan::ApprovedPlan& plan, const std::string& purpose,
+                                     Request& request) const;
+  // Adds its premises, and has the backend write and guard its statements.
+  [[nodiscard]] Result<> prepare(Request& request) const;
+  [[nodiscard]] Result<std::vector<Table>> execute(const Request& request, const Cancellation& cancellation) const;
+  [[nodiscard]] Result<> sample_together(std::span<const plan::Sampling> samplings, plan::Samples& samples,
+                                         const Cancellation& cancellation) const;
+  [[nodiscard]] Result<std::optional<std::string>> look_up(std::string_view field_id, std::string_view text) const;
 
   std::shared_ptr<const backend::Backend> backend_;
   std::shared_ptr<const catalog::Model> model_;

@@ -30,7 +30,8 @@ class Scanner {
     for (const std::size_t input : inputs)
       grouping.parts.emplace(input, parts_of(expansion_.inputs[input].term.aggregate, scope));
     grouping.select = scope.select({}, first.dated(call_.where));
-    if (call_.shape == plan::Shape::rows && label_count_ > 0) grouping.select.also_group_by = scope.own("rowid");
+    if (call_.shape == plan::Shape::rows && label_count_ > 0)
+      grouping.select.also_group_by = steps_.model().is_live ? sql::apply(Op::fresh_id) : scope.own("rowid");
     return grouping;
   }
 

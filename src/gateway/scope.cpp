@@ -72,7 +72,7 @@ Scope::Scope(const Scope& outer, std::string entity)
 
 std::string Scope::fresh_alias(const std::string& table) {
   const int use = ++(*alias_uses_)[table];
-  return use == 1 ? table : fmt("{} {}", table, use);
+  return use == 1 ? table : fmt("{}__{}", table, use);
 }
 
 Expr Scope::column(const std::string& alias, const std::string& field_id) const {
@@ -89,21 +89,26 @@ std::string Scope::alias_at(const catalog::Route& route) {
   return alias;
 }
 
-Expr Scope::looked_up(const std::string& alias, std::span<const catalog::Join* const> route,
-                      const catalog::Field& field) {
-  if (route.empty()) return sql::column(alias, field.column);
-  const std::string& table = model_.field(route.front()->to).entity;
-  const std::string parent = fresh_alias(table);
-  return {sql::Subquery{sql::Select{
-      .outputs = {{looked_up(parent, route.subspan(1), field), field.column}},
-      .from = {table, parent},
-      .where = sql::apply(Op::equal, {column(parent, route.front()->to), column(alias, route.front()->from)})}}};
+// Grouped by its key, a parent has one row for it whatever the data holds.
+Expr Scope::looked_up(catalog::Route route, const catalog::Field& field) {
+  if (route.empty()) return own(field.column);
+  const std::pair wanted(route, field.column);
+  if (const auto known = look_ups_.find(wanted); known != look_ups_.end()) return known->second;
+  const catalog::Join& last = *route.back();
+  route.pop_back();
+  const Expr reference = looked_up(route, model_.field(last.from));
+  const std::string parent = fresh_alias(field.entity);
+  const sql::Select by_key{.outputs = {{column(parent, last.to), "key"},
+                                       {sql::folded(sql::Fold::max, {sql::column(parent, field.column)}), "value"}},
+                           .from = {field.entity, parent},
+                           .group_by_first = 1};
+  return look_ups_[wanted] = sql::column(attach(by_key, "_" + field.entity, reference), "value");
 }
 
 Expr Scope::own(const std::string& column) const { return sql::column(aliases_.at({}), column); }
 
 Expr Scope::value_at(const catalog::Route& route, const catalog::Field& field) {
-  return reach_ == Reach::joins ? sql::column(alias_at(route), field.column) : looked_up(alias_at({}), route, field);
+  return reach_ == Reach::joins ? sql::column(alias_at(route), field.column) : looked_up(route, field);
 }
 
 Expr Scope::value(const plan::FieldRef& ref) {
@@ -168,8 +173,7 @@ Expr Scope::test_related(const plan::HasRelated& related) {
   catalog::Route to_reference = plan::bind_route(model_, related.rows, related.owner).value();
   to_reference.pop_back();
   Scope rows(*this, related.rows);
-  const Expr owner = reach_ == Reach::joins ? sql::column(rows.alias_at(to_reference), reference.column)
-                                            : rows.looked_up(rows.alias_at({}), to_reference, reference);
+  const Expr owner = rows.value_at(to_reference, reference);
   const sql::Select owners = rows.select({{owner, reference.column}}, *related.where);
   return test_at(plan::bind_route(model_, entity_, related.owner).value(), [&](const std::string& alias) {
     return sql::apply(Op::in_query, {column(alias, last.to), {sql::Subquery{owners}}});

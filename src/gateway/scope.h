@@ -49,8 +49,7 @@ class Scope {
   std::string fresh_alias(const std::string& table);
   std::string alias_at(const catalog::Route& route);
   [[nodiscard]] sql::Expr column(const std::string& alias, const std::string& field_id) const;
-  sql::Expr looked_up(const std::string& alias, std::span<const catalog::Join* const> route,
-                      const catalog::Field& field);
+  sql::Expr looked_up(catalog::Route route, const catalog::Field& field);
   sql::Expr test_at(const catalog::Route& route, const Test& test);
   sql::Expr test_through(const std::string& alias, std::span<const catalog::Join* const> route, const Test& test);
   sql::Expr test_field(const plan::FieldRef& ref, const std::function<sql::Expr(const sql::Expr&)>& test);
@@ -64,6 +63,7 @@ class Scope {
   CallSteps calls_;
   std::shared_ptr<std::map<std::string, int>> alias_uses_;  // shared with subqueries
   std::map<catalog::Route, std::string> aliases_;
+  std::map<std::pair<catalog::Route, std::string>, sql::Expr> look_ups_;
   std::vector<sql::Join> joins_;
 };
 

@@ -35,10 +35,4 @@ sql::Query Steps::finish(sql::Select select, Scope::Reach reach) && {
   return over_stored_tables({std::move(steps_), std::move(select)}, model(), reach);
 }
 
-sql::Select select_all(const std::string& step, const sql::Select& select) {
-  sql::Select all{.from = {step, step}};
-  for (const sql::Output& output : select.outputs) all.outputs.push_back({sql::column(step, output.name), output.name});
-  return all;
-}
-
 }  // namespace crossfoot::gateway

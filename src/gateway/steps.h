@@ -29,7 +29,4 @@ class Steps {
   CallSteps calls_;
 };
 
-// Every output of `select`, read from the step that holds it.
-sql::Select select_all(const std::string& step, const sql::Select& select);
-
 }  // namespace crossfoot::gateway

@@ -26,18 +26,19 @@ class Tables {
   Tables(const catalog::Model& model, Scope::Reach reach, bool applies_filters)
       : model_(model), reach_(reach), applies_filters_(applies_filters) {}
 
-  [[nodiscard]] sql::Select rewritten(const sql::Select& select) const {
-    return sql::with_sources(
-        select, [&](const std::string& name, const Columns& columns) -> decltype(sql::Source::rows) {
-          const catalog::Entity* entity = model_.find_entity(name);
-          if (entity == nullptr) return name;
-          if (const auto derived = with_derived(name, columns)) return sql::Subquery{rewritten(*derived)};
-          if (!applies_filters_ || (!entity->barred && !catalog::is_filtered(model_, name))) return name;
-          return sql::Subquery{Tables(model_, reach_, false).rewritten(rows_in_view(*entity, columns))};
-        });
+  [[nodiscard]] sql::SourceChange change() const {
+    return [this](const std::string& name, const Columns& columns) -> decltype(sql::Source::rows) {
+      const catalog::Entity* entity = model_.find_entity(name);
+      if (entity == nullptr) return name;
+      if (const auto derived = with_derived(name, columns)) return sql::Subquery{rewritten(*derived)};
+      if (!applies_filters_ || (!entity->barred && !catalog::is_filtered(model_, name))) return name;
+      return sql::Subquery{Tables(model_, reach_, false).rewritten(rows_in_view(*entity, columns))};
+    };
   }
 
  private:
+  [[nodiscard]] sql::Select rewritten(const sql::Select& select) const { return sql::with_sources(select, change()); }
+
   // Empty if all of the columns are stored. What these are derived from is left to the next round.
   [[nodiscard]] std::optional<sql::Select> with_derived(const std::string& entity, const Columns& columns) const {
     Scope scope(model_, entity, reach_);
@@ -99,11 +100,7 @@ sql::Query over_stored_tables(sql::Query query, const catalog::Model& model, Sco
       std::ranges::none_of(model.fields, [](const catalog::Field& field) { return field.expression.has_value(); }))
     return query;
   const Tables tables(model, reach, true);
-  for (sql::Step& step : query.steps) {
-    for (sql::Select& select : step.selects) select = tables.rewritten(select);
-  }
-  query.select = tables.rewritten(query.select);
-  return query;
+  return sql::with_sources(std::move(query), tables.change());
 }
 
 }  // namespace crossfoot::gateway

@@ -79,7 +79,8 @@ Result<> survey(catalog::Model& model, const Gateway& gateway) {
   // Stored fields first: reading a derived one in a time zone needs their ranges.
   for (const bool derived : {false, true}) {
     for (catalog::Entity& entity : model.entities) {
-      if (entity.barred || (!derived && !catalog::is_filtered(model, entity.id))) continue;
+      if (entity.barred || (model.is_live && entity.open) || (!derived && !catalog::is_filtered(model, entity.id)))
+        continue;
       std::vector<Field*> fields;
       for (Field& field : model.fields) {
         if (field.entity == entity.id && field.expression.has_value() == derived && (!field.hidden || field.is_date()))

@@ -54,10 +54,10 @@ Expr Time::local() const {
   if (!is_utc_) return value_;
   std::vector<std::pair<Value, Value>> offsets;
   for (const auto& [since, seconds] : calendar_.clock_changes(first_.value_or(Date{}), last_.value_or(Date{})))
-    offsets.emplace_back(since, whole(seconds * micros_per_second));
+    offsets.emplace_back(since, whole(seconds));
   return offsets.size() == 1 && offsets.front().second == whole(0)
              ? value_
-             : sql::apply(Op::add_micros, {value_, stepped(value_, offsets)});
+             : sql::apply(Op::add_seconds, {value_, stepped(value_, offsets)});
 }
 
 Expr Time::start_of(catalog::TimeUnit unit) const {

@@ -9,9 +9,9 @@
 namespace crossfoot::ingest {
 namespace {
 
-using backend::Batch;
 using backend::Cells;
 using backend::Converted;
+using backend::SomeRows;
 using backend::Storage;
 using catalog::Type;
 
@@ -28,7 +28,7 @@ bool read_plain_real(std::string_view cell, double& real) {
 }
 
 backend::Conversion of_each_cell(Storage storage, std::function<Value(std::string_view)> convert) {
-  return {storage, 0, [convert = std::move(convert)](Batch batch, Converted& out) {
+  return {storage, 0, [convert = std::move(convert)](SomeRows batch, Converted& out) {
             for (std::size_t row = 0; row < batch[0].size(); ++row) out.set(row, convert(batch[0][row]));
           }};
 }
@@ -71,7 +71,7 @@ std::string Converters::for_column(std::size_t column) {
                            return trim(cell).empty() ? Value() : std::string(trim(cell));
                          }));
   return bench_.define(1, {storage_for(format.type), format.scale,
-                           [this, column](Batch batch, Converted& out) { convert(column, batch[0], out); }});
+                           [this, column](SomeRows batch, Converted& out) { convert(column, batch[0], out); }});
 }
 
 std::string Converters::currency_of_cell() {
@@ -100,7 +100,7 @@ void Converters::watch_text(std::size_t column, Cells cells, bool seen_empty) {
 }
 
 std::string Converters::row_watcher(std::vector<bool> seen_empty) {
-  const auto watch = [this, seen_empty = std::move(seen_empty)](Batch batch, Converted& out) {
+  const auto watch = [this, seen_empty = std::move(seen_empty)](SomeRows batch, Converted& out) {
     std::vector<Cells> texts;
     for (std::size_t column = 0; column < batch.size(); ++column) {
       if (formats_[column].type == Type::text)

@@ -4,7 +4,6 @@
 
 #include "catalog/routes.h"
 #include "ingest/vocabulary.h"
-#include "sql/render.h"
 
 namespace crossfoot::ingest {
 namespace {
@@ -12,7 +11,7 @@ namespace {
 using catalog::Field;
 using catalog::Role;
 using catalog::Type;
-using sql::quoted_name;
+using sql::Op;
 
 std::string squeezed(const Strings& words) { return join(words, ""); }
 
@@ -51,12 +50,13 @@ bool can_join(const Field& a, const Field& b) {
   return a.type == b.type && (a.type == Type::integer || a.type == Type::text || a.type == Type::date);
 }
 
-Result<bool> values_confirm(const Field& from, const Field& key, backend::Workbench& bench) {
-  const Row counts =
-      TRY(bench.query(fmt("SELECT count({0}), count(*) FILTER (WHERE {0} IN (SELECT k.{2} FROM {3} AS k)) FROM {1}",
-                          quoted_name(from.column), quoted_name(from.entity), quoted_name(key.column),
-                          quoted_name(key.entity))))
-          .at(0);
+Result<bool> values_confirm(const Draft& draft, const Field& from, const Field& key, const Probe& probe) {
+  const sql::Expr value = sql::column("t", from.column);
+  const sql::Select keys{.outputs = {{sql::column("k", key.column), key.column}}, .from = {key.entity, "k"}};
+  const sql::Expr is_found = sql::apply(Op::in_query, {value, {sql::Subquery{keys}}});
+  const Row counts = TRY(probe({.outputs = {{sql::folded(sql::Fold::count, {value}), "present"},
+                                            {sql::folded(sql::Fold::count_rows, {}, is_found), "found"}},
+                                .from = {draft.some_rows(), "t"}}));
   return as_count(counts[1]) > 0 && as_count(counts[1]) * 2 >= as_count(counts[0]);
 }
 
@@ -69,7 +69,7 @@ Field* field_named(Draft& draft, std::string_view heading) {
 
 class JoinFinder {
  public:
-  JoinFinder(std::vector<Draft>& drafts, backend::Workbench& bench) : drafts_(drafts), bench_(bench) {}
+  JoinFinder(std::vector<Draft>& drafts, const Probe& probe) : drafts_(drafts), probe_(probe) {}
 
   Result<std::vector<catalog::Join>> find() && {
     for (Draft& draft : drafts_) {
@@ -126,7 +126,12 @@ class JoinFinder {
     }
     if (best.size() != 1) return {};
     Field& key = *best.front();
-    if (key.unique && can_join(from, key) && TRY(values_confirm(from, key, bench_))) {
+    const auto fits =
+        key.unique && can_join(from, key) && !from.is_empty ? values_confirm(draft, from, key, probe_) : false;
+    if (!fits && is_too_costly(fits.error())) {
+      draft.entity.changes.push_back(
+          fmt("{}: not joined to {}, because to compare them would cost too much.", from.heading, key.id));
+    } else if (TRY(fits)) {
       add(from, key, false);
     } else if (best_match >= likely && from.role == Role::identifier && !from.is_empty) {
       draft.entity.changes.push_back(fmt("{}: not joined to {}, because {}.", from.heading, key.id,
@@ -136,41 +141,55 @@ class JoinFinder {
   }
 
   std::vector<Draft>& drafts_;
-  backend::Workbench& bench_;
+  const Probe& probe_;
   std::vector<catalog::Join> joins_;
 };
 
-// LEFT JOINs from the table aliased "t" along the route. The last alias is prefix + the route's length.
-std::string joins_along(const catalog::Model& model, const catalog::Route& route, std::string_view prefix) {
-  std::string text;
-  for (std::size_t i = 0; i < route.size(); ++i) {
-    const Field& key = model.field(route[i]->to);
-    text += fmt(" LEFT JOIN {0} AS {1}{2} ON {3}.{4} = {1}{2}.{5}", quoted_name(key.entity), prefix, i + 1,
-                i == 0 ? "t" : fmt("{}{}", prefix, i), quoted_name(model.field(route[i]->from).column),
-                quoted_name(key.column));
+// Joins the route to the table aliased "t", and gives the alias of its last table.
+std::string join_along(sql::Select& select, const catalog::Model& model, const catalog::Route& route,
+                       std::string_view prefix) {
+  std::string child = "t";
+  for (const catalog::Join* join : route) {
+    const Field& key = model.field(join->to);
+    const std::string parent = fmt("{}{}", prefix, select.joins.size());
+    select.joins.push_back(
+        {{key.entity, parent},
+         sql::apply(Op::equal, {sql::column(child, model.field(join->from).column), sql::column(parent, key.column)})});
+    child = parent;
   }
-  return text;
+  return child;
+}
+
+// Where the long way leads nowhere, as from an item whose order is missing, the direct one still holds.
+Result<bool> lead_to_same_rows(const catalog::Model& model, const catalog::Join& direct, const catalog::Route& detour,
+                               const Probe& probe) {
+  sql::Select differing{.outputs = {{sql::folded(sql::Fold::count_rows), "rows"}},
+                        .from = {model.field(direct.from).entity, "t"}};
+  const std::string near = join_along(differing, model, {&direct}, "a");
+  const std::string far = join_along(differing, model, detour, "b");
+  const std::string& key = model.field(direct.to).column;
+  differing.where = sql::apply(
+      Op::all_of, {sql::apply(Op::is_not_null, {sql::column(far, model.field(detour.back()->to).column)}),
+                   sql::apply(Op::not_true, {sql::apply(Op::equal, {sql::column(near, key), sql::column(far, key)})})});
+  const auto count = probe(differing);
+  if (!count && is_too_costly(count.error())) return false;
+  return as_count(TRY(count).at(0)) == 0;
 }
 
 }  // namespace
 
-Result<std::vector<catalog::Join>> find_joins(std::vector<Draft>& drafts, backend::Workbench& bench) {
-  return JoinFinder(drafts, bench).find();
+Result<std::vector<catalog::Join>> find_joins(std::vector<Draft>& drafts, const Probe& probe) {
+  return JoinFinder(drafts, probe).find();
 }
 
-Result<> compare_routes(catalog::Model& model, backend::Workbench& bench) {
+Result<> compare_routes(catalog::Model& model, const Probe& probe) {
   std::vector<catalog::Join*> summing_up;
   for (catalog::Join& join : model.joins) {
     const std::string& from = model.field(join.from).entity;
     const auto ways = catalog::routes(model, from, model.field(join.to).entity);
     bool agrees = ways.size() > 1 && ways[1].size() > 1;
-    for (std::size_t i = 1; agrees && i < ways.size(); ++i) {
-      // Where the long way leads nowhere, as from an item whose order is missing, the direct one still holds.
-      const std::string differing = fmt(
-          "SELECT count(*) FROM {0} AS t{1}{2} WHERE b{3}.rowid IS NOT NULL AND a1.rowid IS DISTINCT FROM b{3}.rowid",
-          quoted_name(from), joins_along(model, {&join}, "a"), joins_along(model, ways[i], "b"), ways[i].size());
-      agrees = as_count(TRY(bench.query(differing)).at(0).at(0)) == 0;
-    }
+    for (std::size_t i = 1; agrees && i < ways.size(); ++i)
+      agrees = TRY(lead_to_same_rows(model, join, ways[i], probe));
     if (agrees) summing_up.push_back(&join);
   }
   for (catalog::Join* join : summing_up) join->sums_up_detours = true;

@@ -4,14 +4,15 @@
 
 #include <vector>
 
+#include "ingest/probe.h"
 #include "ingest/table_builder.h"
 
 namespace crossfoot::ingest {
 
 // Marks the columns that it joins as identifiers.
-Result<std::vector<catalog::Join>> find_joins(std::vector<Draft>& drafts, backend::Workbench& bench);
+Result<std::vector<catalog::Join>> find_joins(std::vector<Draft>& drafts, const Probe& probe);
 
 // Finds the joins that reach the same rows as every longer route, so that there is nothing to ask.
-Result<> compare_routes(catalog::Model& model, backend::Workbench& bench);
+Result<> compare_routes(catalog::Model& model, const Probe& probe);
 
 }  // namespace crossfoot::ingest

@@ -8,7 +8,7 @@
 #include "backend/watch.h"
 #include "core/scratch_folder.h"
 #include "core/sha256.h"
-#include "ingest/joins.h"
+#include "ingest/inference.h"
 #include "ingest/period_columns.h"
 #include "ingest/profile.h"
 #include "ingest/repeats.h"
@@ -16,6 +16,7 @@
 #include "ingest/same_header.h"
 #include "ingest/source_files.h"
 #include "ingest/vocabulary.h"
+#include "sql/render.h"
 
 namespace crossfoot::ingest {
 namespace {
@@ -56,12 +57,11 @@ Result<std::vector<RawTable>> read_files(const fs::path& source, Workspace& work
   return merge_same_headers(std::move(tables), fs::canonical(source).filename().string());
 }
 
-std::string unused_id(std::string_view name, const std::vector<Draft>& drafts) {
-  const std::string wanted = slug(name, "table");
-  std::string id = wanted;
-  const auto id_of = [](const Draft& draft) -> const std::string& { return draft.entity.id; };
-  for (int repeat = 2; std::ranges::contains(drafts, id, id_of); ++repeat) id = fmt("{}_{}", wanted, repeat);
-  return id;
+Probe probe_of(backend::Workbench& bench) {
+  return [&](const sql::Select& select) -> Result<Row> {
+    const auto [text, parameters] = sql::render({{}, select}, sql::duckdb_dialect());
+    return TRY(bench.query(text, parameters)).at(0);
+  };
 }
 
 Result<std::vector<Draft>> build_tables(const std::vector<RawTable>& tables, Workspace& workspace) {
@@ -81,7 +81,7 @@ Result<std::vector<Draft>> build_tables(const std::vector<RawTable>& tables, Wor
   for (Draft& draft : drafts) {
     TRY(profile(draft, workspace));
     assign_roles(draft);
-    TRY(mark_repeated_amounts(draft, workspace.bench));
+    TRY(mark_repeated_amounts(draft, probe_of(workspace.bench)));
   }
   return drafts;
 }
@@ -109,15 +109,7 @@ Result<Source> load(const fs::path& source, const LoadOptions& options) {
 
   const std::vector<RawTable> tables = TRY(read_files(source, workspace, max_bytes));
   std::vector<Draft> drafts = TRY(build_tables(tables, workspace));
-  model->joins = TRY(find_joins(drafts, bench));
-  for (Draft& draft : drafts) {
-    model->entities.push_back(std::move(draft.entity));
-    model->fields.append_range(std::views::as_rvalue(draft.fields));
-  }
-  model->seal();
-  TRY(compare_routes(*model, bench));
-  link_currencies(*model);
-  model->seal();
+  TRY(infer_model(std::move(drafts), probe_of(bench), *model));
 
   watch.reset();
   // A reader may have taken an interrupted statement for a verdict on the file.

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 #include <ranges>
-#include <unordered_map>
 
 #include "ingest/personal.h"
+#include "ingest/spellings.h"
 #include "ingest/vocabulary.h"
 #include "sql/render.h"
 
@@ -54,26 +54,7 @@ Result<> measure(const Draft& draft, std::span<Field> fields, backend::Workbench
   return {};
 }
 
-std::string label_key(std::string_view label) {
-  std::string key = fold(label);
-  std::ranges::replace_if(key, is_space, ' ');
-  key.erase(std::ranges::unique(key, [](char a, char b) { return a == ' ' && b == ' '; }).begin(), key.end());
-  return key;
-}
-
-struct Spelling {
-  std::string text;
-  std::int64_t rows;
-
-  // The commonest; among equals, "West" before "WEST" and "west".
-  [[nodiscard]] auto merit() const {
-    const bool is_capitalised = !is_lower(text.front()) && std::ranges::any_of(text, is_lower);
-    return std::tuple(rows, is_capitalised, -std::ssize(text), std::string_view(text));
-  }
-};
-
-Result<> respell(const Draft& draft, const Field& field, const std::vector<std::array<std::string_view, 2>>& pairs,
-                 Workspace& workspace) {
+Result<> respell(const Draft& draft, const Field& field, const Respellings& pairs, Workspace& workspace) {
   const Part spellings = TRY(workspace.stage(2, [&](const auto& append) -> Result<> {
     for (const auto& pair : pairs) append(pair);
     return {};
@@ -91,31 +72,8 @@ Result<> index_labels(Draft& draft, Field& field, Workspace& workspace) {
                                      spellings.push_back({std::string(cells[0]), std::stoll(std::string(cells[1]))});
                                      return true;
                                    }));
-  // Case can be all that tells two keys apart; codes that repeat, like a country's, are labels.
-  const Name name(field.heading);
-  const bool is_key = name.names_identifier() && name.words().back() != "code";
-  std::unordered_map<std::string, const Spelling*> best;
-  std::vector<const Spelling* const*> chosen;
-  for (const Spelling& spelling : spellings) {
-    const Spelling*& so_far = best[is_key ? spelling.text : label_key(spelling.text)];
-    if (so_far == nullptr || spelling.merit() > so_far->merit()) so_far = &spelling;
-    chosen.push_back(&so_far);
-  }
-  std::vector<std::array<std::string_view, 2>> changed;
-  for (const auto& [spelling, winner] : std::views::zip(spellings, chosen)) {
-    if (*winner != &spelling) changed.push_back({spelling.text, (*winner)->text});
-  }
-  if (!changed.empty()) {
-    TRY(respell(draft, field, changed, workspace));
-    draft.entity.changes.push_back(fmt("{}: {} merged with another that differs only in case or spacing.",
-                                       field.heading, counted(std::ssize(changed), "spelling")));
-  }
-  field.distinct = std::ssize(best);
-  field.unique = field.distinct == draft.entity.rows - field.nulls;
-  if (field.distinct > catalog::max_indexed_labels) return {};
-  for (const Spelling* label : std::views::values(best)) field.labels.push_back(label->text);
-  std::ranges::sort(field.labels);
-  return {};
+  const Respellings changed = take_labels(draft, field, spellings);
+  return changed.empty() ? Result<>() : respell(draft, field, changed, workspace);
 }
 
 Result<> check_unique(const Draft& draft, Field& field, backend::Workbench& bench) {

@@ -11,6 +11,33 @@ using catalog::Field;
 using catalog::Role;
 using sql::quoted_name;
 
+namespace {
+
+// How many ids have several rows with an amount, and for how many of them it is not always the same.
+sql::Select groups_that_differ(const Draft& draft, const Field& id, const Field& amount) {
+  using enum sql::Op;
+  using sql::column, sql::folded, sql::Fold;
+  constexpr std::int64_t enough_rows = 50'000;
+  const sql::Select first{.outputs = {{column("t", id.column), "id"}, {column("t", amount.column), "amount"}},
+                          .from = {draft.some_rows(), "t"},
+                          .limit = enough_rows};
+  const sql::Expr value = column("t", "amount");
+  const sql::Select groups{
+      .outputs = {{column("t", "id"), "id"},
+                  {folded(Fold::count_rows), "rows"},
+                  {sql::apply(less, {folded(Fold::min, {value}), folded(Fold::max, {value})}), "differs"}},
+      .from = {sql::Subquery{first}, "t"},
+      .where = sql::apply(all_of, {sql::apply(is_not_null, {column("t", "id")}),
+                                   sql::apply(negation, {sql::apply(equal, {value, sql::constant(0)})})}),
+      .group_by_first = 1};
+  return {.outputs = {{folded(Fold::count_rows), "groups"},
+                      {folded(Fold::count_rows, {}, column("t", "differs")), "differing"}},
+          .from = {sql::Subquery{groups}, "t"},
+          .where = sql::apply(greater, {column("t", "rows"), sql::constant(1)})};
+}
+
+}  // namespace
+
 Result<> fill_down_labels(Draft& draft, Workspace& workspace) {
   Field& field = draft.fields.front();
   if (draft.fields.size() < 2 || field.is_number() || field.open) return {};
@@ -42,8 +69,7 @@ Result<> fill_down_labels(Draft& draft, Workspace& workspace) {
   return {};
 }
 
-Result<> mark_repeated_amounts(Draft& draft, backend::Workbench& bench) {
-  constexpr std::int64_t enough_rows = 50'000;
+Result<> mark_repeated_amounts(Draft& draft, const Probe& probe) {
   const auto is_order_id = [](const Field& field) {
     return field.role == Role::identifier && !field.unique && Name(field.heading).starts_with("document");
   };
@@ -52,12 +78,7 @@ Result<> mark_repeated_amounts(Draft& draft, backend::Workbench& bench) {
   const std::string noun = Name(id->heading).words().front();
   for (Field& amount : draft.fields) {
     if (amount.role != Role::additive || amount.distinct < 2) continue;
-    const Row counts =
-        TRY(bench.query(fmt("SELECT count(*), count(*) FILTER (WHERE low <> high) FROM (SELECT min({1}) AS low, "
-                            "max({1}) AS high FROM (FROM {2} LIMIT {3}) "
-                            "WHERE {0} IS NOT NULL AND {1} <> 0 GROUP BY {0} HAVING count(*) > 1)",
-                            quoted_name(id->column), quoted_name(amount.column), draft.table(), enough_rows)))
-            .at(0);
+    const Row counts = TRY(probe(groups_that_differ(draft, *id, amount)));
     // Two equal lines in a few orders may be chance, unless the name says whose amount it is.
     const std::int64_t convincing = Name(amount.heading).text().starts_with(noun) ? 1 : 8;
     if (as_count(counts[0]) < convincing || as_count(counts[1]) > 0) continue;

@@ -1,6 +1,7 @@
 // Values that a layout leaves out or writes more than once.
 #pragma once
 
+#include "ingest/probe.h"
 #include "ingest/table_builder.h"
 
 namespace crossfoot::ingest {
@@ -11,6 +12,6 @@ Result<> fill_down_labels(Draft& draft, Workspace& workspace);
 
 // Marks amounts that are the same on every line of an order, such as its total: adding them up would count each
 // order several times. Needs the roles.
-Result<> mark_repeated_amounts(Draft& draft, backend::Workbench& bench);
+Result<> mark_repeated_amounts(Draft& draft, const Probe& probe);
 
 }  // namespace crossfoot::ingest

@@ -198,9 +198,10 @@ void assign_roles(Draft& draft) {
 }
 
 void link_currencies(catalog::Model& model) {
-  for (const Field& currency : model.fields) {
-    if (!Name(currency.heading).ends_with("currency_column") || currency.distinct < 2 || currency.is_measure())
-      continue;
+  for (Field& currency : model.fields) {
+    if (!Name(currency.heading).ends_with("currency_column") || currency.is_measure()) continue;
+    currency.is_sole_currency = currency.distinct < 2;
+    if (currency.is_sole_currency) continue;
     for (Field& amount : model.fields) {
       const Name name(amount.heading);
       const bool is_money =

@@ -105,7 +105,7 @@ RowKind RowSorter::kind_of(backend::Cells cells) const {
   return labels == 0 && label_columns_ > 0 ? RowKind::unlabelled : RowKind::data;
 }
 
-bool RowSorter::are_all_data(backend::Batch batch, backend::Batch texts) const {
+bool RowSorter::are_all_data(backend::SomeRows batch, backend::SomeRows texts) const {
   const auto first_label = std::ranges::find(table_.columns, true, &RawColumn::holds_labels);
   const backend::Cells labels = batch[first_label == table_.columns.end() ? 0 : first_label - table_.columns.begin()];
   const backend::Cells second = batch[std::min<std::size_t>(1, batch.size() - 1)];

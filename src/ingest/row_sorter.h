@@ -27,7 +27,7 @@ class RowSorter {
   [[nodiscard]] RowKind kind_of(backend::Cells cells) const;
   [[nodiscard]] RowKind kind_of_label(std::string_view cell) const;
   // As kind_of, quickly, where the caller will notice words in the columns that are not among `texts`.
-  [[nodiscard]] bool are_all_data(backend::Batch batch, backend::Batch texts) const;
+  [[nodiscard]] bool are_all_data(backend::SomeRows batch, backend::SomeRows texts) const;
 
  private:
   [[nodiscard]] bool repeats_header(backend::Cells cells) const;

@@ -19,10 +19,12 @@ struct Draft {
   std::string primary_key;  // a heading
   std::vector<DeclaredJoin> joins;
   std::int64_t subtotals = 0;  // that name their group in the first column
+  std::string sample;          // a name for some of its rows, where all would be costly to read
 
   // With a column name that no other field has.
   catalog::Field& add_field(std::string heading, catalog::Type type);
   [[nodiscard]] std::string table() const;  // quoted
+  [[nodiscard]] const std::string& some_rows() const { return sample.empty() ? entity.id : sample; }
 };
 
 Result<Draft> build_table(const RawTable& raw, const std::string& entity, Workspace& workspace);

@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "core/sha256.h"
+#include "core/url_like.h"
 #include "modelfile/keys.h"
 #include "modelfile/sections.h"
 
@@ -93,6 +94,7 @@ ModelFile ModelFile::read(const fs::path& path) {
 
 fs::path ModelFile::source() const {
   const Node& named = root()["source"];
+  if (is_url(named.text)) return named.text;
   const fs::path folder = (named ? fs::path(*named.file) : paths_.front()).parent_path();
   const fs::path source = named.text.empty() ? folder : (folder / named.text).lexically_normal();
   return source.empty() ? "." : source;

@@ -1,6 +1,7 @@
 // A dialect is only spelling. In a pattern, {0} to {2} are operands and {*} is those after the first, with commas.
 #pragma once
 
+#include <map>
 #include <string_view>
 
 #include "core/text.h"
@@ -8,17 +9,27 @@
 
 namespace crossfoot::sql {
 
-class Dialect {
- public:
-  virtual ~Dialect() = default;
-  [[nodiscard]] virtual std::string_view pattern(Op op) const = 0;
-  [[nodiscard]] virtual std::string_view pattern(Fold fold) const = 0;
+struct Dialect {
+  std::string name;
+  std::map<Op, std::string> ops;
+  std::map<Fold, std::string> folds;
+  std::map<Type, std::string> types;  // only a warehouse has them
+  std::string (*quoted)(std::string_view name) = nullptr;
+  std::string_view marker;  // stands before a parameter's number; "?" has none
   // The operands are the first bucket and the last.
-  [[nodiscard]] virtual std::string bucket_series(Grain grain) const = 0;
-  // Each column is given as its values.
-  [[nodiscard]] virtual std::string literal_table(const std::vector<Strings>& columns) const = 0;
+  std::string (*bucket_series)(Grain grain) = nullptr;
+  std::string (*literal_table)(const std::vector<Strings>& rows) = nullptr;
+  std::string_view sample;  // BigQuery's; the operand is a percentage
+
+  [[nodiscard]] bool is_warehouse() const { return !types.empty(); }
 };
 
 const Dialect& duckdb_dialect();
+// Case is changed under this collation, or if it is empty under the database's own.
+Dialect postgresql_dialect(std::string_view case_collation);
+Dialect trino_dialect();
+Dialect bigquery_dialect();
+
+std::string quoted_name(std::string_view name);
 
 }  // namespace crossfoot::sql

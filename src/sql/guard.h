@@ -1,5 +1,5 @@
-// The last check before a statement runs. It trusts nothing about how the text was made: the database's own parser
-// reads it, and every node of the parse must be on a list.
+// The last check before a statement runs. It trusts nothing about how the text was made: every node of DuckDB's own
+// parse must be on a list, and so must every token of a warehouse's statement.
 #pragma once
 
 #include <set>
@@ -8,6 +8,7 @@
 
 #include "core/error.h"
 #include "sql/render.h"
+#include "sql/schema.h"
 
 namespace crossfoot::sql {
 
@@ -25,12 +26,17 @@ class GuardedStatement;
 // Allows one SELECT over `tables`, calling only the functions that the dialect writes.
 Result<GuardedStatement> guard(Statement statement, const Parser& parser, const TableNames& tables);
 
+// The same for a warehouse, whose tables are those of the schema.
+Result<GuardedStatement> guard(Statement statement, const Dialect& dialect, const Schema& schema);
+
 class GuardedStatement {
  public:
   const Statement* operator->() const { return &statement_; }
+  const Statement& operator*() const { return statement_; }
 
  private:
   friend Result<GuardedStatement> guard(Statement, const Parser&, const TableNames&);
+  friend Result<GuardedStatement> guard(Statement, const Dialect&, const Schema&);
   explicit GuardedStatement(Statement statement) : statement_(std::move(statement)) {}
 
   Statement statement_;

@@ -5,17 +5,11 @@
 #include <string_view>
 
 #include "sql/dialect.h"
+#include "sql/statement.h"
 #include "sql/tree.h"
 
 namespace crossfoot::sql {
 
-struct Statement {
-  std::string text;
-  Row parameters;  // $1 is the first
-};
-
 Statement render(const Query& query, const Dialect& dialect);
-
-std::string quoted_name(std::string_view name);
 
 }  // namespace crossfoot::sql

@@ -1,11 +1,11 @@
 #include "sql/rewrite.h"
 
-#include <map>
+#include <algorithm>
 
 namespace crossfoot::sql {
 namespace {
 
-using Columns = std::map<std::string, std::set<std::string>>;  // by alias
+using Columns = ColumnsByTable;  // by alias
 
 // Each method rewrites its node, and notes the columns that it reads from the tables of the selects around it.
 class Rewriter {
@@ -43,7 +43,8 @@ class Rewriter {
           rewrite(aggregation.operands, read), rewrite(aggregation.filter, read), rewrite(aggregation.over, read);
         },
         [&](Ranking& ranking) { rewrite(ranking.partition, read), rewrite(ranking.order, read); },
-        [&](Subquery& subquery) { rewrite(subquery.select, read); });
+        [&](Subquery& subquery) { rewrite(subquery.select, read); }, [&](Cast& cast) { rewrite(cast.value, read); },
+        [](StoredRef&) {});
   }
 
   void rewrite(Ordering& ordering, Columns& read) const { rewrite(ordering.by, read); }
@@ -71,6 +72,23 @@ Select with_sources(Select select, const SourceChange& change) {
   Columns unbound;
   Rewriter(change).rewrite(select, unbound);
   return select;
+}
+
+Query with_sources(Query query, const SourceChange& change) {
+  for (Step& step : query.steps) {
+    for (Select& select : step.selects) select = with_sources(std::move(select), change);
+  }
+  query.select = with_sources(std::move(query.select), change);
+  return query;
+}
+
+ColumnsByTable columns_read(const Query& query) {
+  ColumnsByTable read;
+  with_sources(query, [&](const std::string& name, const std::set<std::string>& columns) {
+    if (!std::ranges::contains(query.steps, name, &Step::name)) read[name].insert_range(columns);
+    return name;
+  });
+  return read;
 }
 
 }  // namespace crossfoot::sql

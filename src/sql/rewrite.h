@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <set>
 #include <string>
 
@@ -14,5 +15,10 @@ using SourceChange =
     std::function<decltype(Source::rows)(const std::string& name, const std::set<std::string>& columns)>;
 
 Select with_sources(Select select, const SourceChange& change);
+Query with_sources(Query query, const SourceChange& change);
+
+using ColumnsByTable = std::map<std::string, std::set<std::string>>;
+// Of tables, not of steps.
+ColumnsByTable columns_read(const Query& query);
 
 }  // namespace crossfoot::sql

@@ -7,8 +7,10 @@
 #include <variant>
 #include <vector>
 
+#include "core/text.h"
 #include "core/trees.h"
 #include "core/value.h"
+#include "sql/types.h"
 
 namespace crossfoot::sql {
 
@@ -37,7 +39,7 @@ enum class Op {
   concat,
   add_days,        // date, whole number
   add_months,      // date or timestamp, whole number
-  add_micros,      // timestamp, whole number
+  add_seconds,     // timestamp, whole number
   micros_between,  // earlier, later
   ratio,           // in floating point; null on division by zero
   coalesce,        // value, fallback
@@ -71,9 +73,38 @@ enum class Op {
   day_of_month,
   month_of_year,
   quarter_of_year,
+  fresh_id,  // another value for each row, in a warehouse
+
+  // The rest are what `for_warehouse` writes, where a spelling depends on a type.
+  choose,         // value, otherwise, then pairs of a match and its result
+  exact_product,  // of decimals
+  round_real,
+  nearest_even,  // whole number, of a real
+  parse_real,    // null where the text is no number
+  parse_decimal,
+  finite_real,  // else null
+  finite_decimal,
+  geography_text,
+  bytewise,       // text, to be ordered by its code points
+  partition_key,  // of a real
+  in_utc,         // an instant as a timestamp
+  to_instant,
 };
 
-enum class Fold { count_rows, count, count_distinct, sum, mean, quantile, min, max, stddev, variance };
+enum class Fold {
+  count_rows,
+  count,
+  count_distinct,
+  sum,
+  mean,
+  quantile,
+  min,
+  max,
+  stddev,
+  variance,
+  all_true,
+  any_true
+};
 
 struct Expr;
 struct Select;
@@ -121,8 +152,21 @@ struct Subquery {
   bool operator==(const Subquery&) const = default;
 };
 
+struct Cast {
+  Box<Expr> value;
+  Type type;
+  bool operator==(const Cast&) const = default;
+};
+// A column of the warehouse's table that is the select's only source.
+struct StoredRef {
+  Strings path;
+  Type type;
+  bool operator==(const StoredRef&) const = default;
+};
+constexpr const char* stored_alias = "stored";
+
 struct Expr {
-  std::variant<ColumnRef, Parameter, Constant, Operation, Aggregation, Ranking, Subquery> node;
+  std::variant<ColumnRef, Parameter, Constant, Operation, Aggregation, Ranking, Subquery, Cast, StoredRef> node;
   bool operator==(const Expr&) const = default;
 };
 
@@ -139,8 +183,16 @@ struct Literals {
   Table rows;
   bool operator==(const Literals&) const = default;
 };
+
+// A warehouse's table, by its own name.
+struct StoredName {
+  Strings path;
+  double sample_percent = 0;  // 0 for all of it
+  bool operator==(const StoredName&) const = default;
+};
+
 struct Source {
-  std::variant<std::string, Subquery, BucketSeries, Literals> rows;  // a table or a step, by name
+  std::variant<std::string, Subquery, BucketSeries, Literals, StoredName> rows;  // a table or a step, by name
   std::string alias;
   bool operator==(const Source&) const = default;
 };
@@ -175,11 +227,13 @@ struct Select {
 struct Step {
   std::string name;
   std::vector<Select> selects;
+  bool operator==(const Step&) const = default;
 };
 
 struct Query {
   std::vector<Step> steps;
   Select select;
+  bool operator==(const Query&) const = default;
 };
 
 inline Expr column(std::string table, std::string name) { return {ColumnRef{std::move(table), std::move(name)}}; }
@@ -188,6 +242,13 @@ inline Expr constant(std::int64_t number) { return {Constant{number}}; }
 inline Expr apply(Op op, std::vector<Expr> operands = {}) { return {Operation{op, std::move(operands)}}; }
 inline Expr folded(Fold fold, std::vector<Expr> operands = {}, const std::optional<Expr>& filter = {}) {
   return {Aggregation{fold, std::move(operands), filter}};
+}
+
+// Every output of `select`, read from the step or subquery that holds it.
+inline Select select_all(const std::string& step, const Select& select) {
+  Select all{.from = {step, step}};
+  for (const Output& output : select.outputs) all.outputs.push_back({column(step, output.name), output.name});
+  return all;
 }
 
 }  // namespace crossfoot::sql

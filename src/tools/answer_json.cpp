@@ -89,6 +89,7 @@ Json to_json(const workflow::Turn& turn, const workflow::Session& session) {
                     {"show_personal", session.options().policy.show_personal}};
   if (!model.viewer.name.empty())
     json["source"].update({{"role", model.viewer.name}, {"policy_version", model.policy_version}});
+  if (turn.bill) json["cost"] = {{"bytes_billed", turn.bill->bytes}, {"usd", turn.bill->usd}};
   json["today"] = turn.today.iso();
   const auto& [resolve_us, compile_us, execute_us, verify_us, total_us] = turn.timing;
   json["timing"] = {{"resolve_us", resolve_us},

@@ -51,6 +51,9 @@ Result<Json> check_model(workflow::SessionOptions options) {
 Result<Json> init_model(const workflow::SessionOptions& options, fs::path output) {
   if (options.source.empty()) return fail(ErrorCode::bad_call, "Give the data to describe with --data.");
   std::error_code ignored;
+  if (is_url(options.source.string()))
+    return delivered(TRY(workflow::starter_model(options, workflow::shown_source(options.source))),
+                     output.empty() ? "crossfoot.yaml" : output);
   if (output.empty())
     output =
         (fs::is_directory(options.source, ignored) ? options.source : options.source.parent_path()) / "crossfoot.yaml";

@@ -2,6 +2,7 @@
 
 #include "core/enums.h"
 #include "tools/exports.h"
+#include "workflow/warehouse_source.h"
 
 namespace crossfoot::tools {
 namespace {
@@ -18,6 +19,8 @@ const Handlers& handlers() {
 std::string name_for(const workflow::SessionOptions& options) {
   const std::filesystem::path& given = options.source.empty() ? options.model_file : options.source;
   std::error_code ignored;
+  if (is_url(given.string()))
+    return std::filesystem::path(split(workflow::shown_source(given), '?').front()).filename().string();
   return given.empty() ? "Retail demo" : std::filesystem::canonical(given, ignored).filename().string();
 }
 

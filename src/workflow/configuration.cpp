@@ -6,13 +6,15 @@ namespace crossfoot::workflow {
 
 Result<Configuration> read_configuration(const store::Folders& folders) {
   const Section file = TRY(Section::read(folders.config.empty() ? "" : folders.config / "config.yaml"));
-  TRY(file.allow({"provider", "budget", "log_wording", "server"}));
-  return Configuration{TRY(provider::read_settings(file)), TRY(file.flag("log_wording")), TRY(file.section("server"))};
+  TRY(file.allow({"provider", "budget", "log_wording", "server", "warehouse"}));
+  return Configuration{TRY(provider::read_settings(file)), TRY(file.flag("log_wording")), TRY(file.section("server")),
+                       TRY(WarehouseSettings::read(TRY(file.section("warehouse"))))};
 }
 
 std::string source_key(const SessionOptions& options) {
   const std::filesystem::path& given = options.source.empty() ? options.model_file : options.source;
   std::error_code ignored;
+  if (is_url(given.string())) return shown_source(given);
   return given.empty() || options.is_demo
              ? std::string(Golden::demo_key)
              : std::filesystem::weakly_canonical(std::filesystem::absolute(given), ignored).string();

@@ -5,6 +5,7 @@
 #include "provider/settings.h"
 #include "store/caller.h"
 #include "workflow/session.h"
+#include "workflow/warehouse_source.h"
 
 namespace crossfoot::workflow {
 
@@ -12,6 +13,7 @@ struct Configuration {
   std::optional<provider::Settings> provider;
   bool logs_wording = false;
   Section server;
+  WarehouseSettings warehouse;
 };
 
 // With no file, there is no provider.

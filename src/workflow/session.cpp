@@ -1,15 +1,61 @@
 #include "workflow/session.h"
 
+#include <mutex>
+
+#include "backend/tab.h"
 #include "workflow/finishing.h"
 #include "workflow/shared_source.h"
 #include "workflow/steps.h"
 #include "workflow/vantage.h"
+#include "workflow/warehouse_source.h"
 
 namespace crossfoot::workflow {
 
+namespace {
+
+// Where a new profile could give another outcome.
+const Error* blames_profile(const Turn& turn) {
+  const Error* error = turn.error();
+  return error != nullptr && (error->code == ErrorCode::data_moved || error->code == ErrorCode::stale) ? error
+                                                                                                       : nullptr;
+}
+
+}  // namespace
+
 struct Session::Parts {
+  [[nodiscard]] const Vantage& vantage() const {
+    const std::scoped_lock lock(mutex);
+    return *vantages.back();
+  }
+
   [[nodiscard]] Steps steps(const Cancellation& cancellation) const {
-    return {vantage->model, options, vantage->interpreter, vantage->gateway, cancellation, now()};
+    const Vantage& own = vantage();
+    return {own.model, options, own.interpreter, own.gateway, cancellation, now()};
+  }
+
+  [[nodiscard]] Result<> renew(int load, const Strings& entities) const {
+    TRY(source->renew(load, entities));
+    auto fresh = TRY(source->vantage(options));
+    const std::scoped_lock lock(mutex);
+    if (fresh->reader.load > vantages.back()->reader.load) vantages.push_back(std::move(fresh));
+    return {};
+  }
+
+  // Takes a turn and records it. On a warehouse it is metered, and taken again if the profile was out of date.
+  [[nodiscard]] Result<Turn> attempt(const Cancellation& cancellation,
+                                     const std::function<Result<Turn>()>& take) const {
+    const WarehouseSettings* warehouse = source->warehouse();
+    if (warehouse == nullptr) return recorded(TRY(take()));
+    backend::Meter meter(warehouse->caps);
+    const backend::Tab tab(meter, cancellation);
+    const int load = vantage().reader.load;
+    Turn turn = TRY(take());
+    if (const Error* error = blames_profile(turn)) {
+      const auto renewed = renew(load, error->allowed.empty() ? Strings{error->subject} : error->allowed);
+      turn = renewed ? TRY(take()) : steps(cancellation).give_up(renewed.error());
+    }
+    turn.bill = warehouse->bill_for(meter.billed() + source->take_profiling_bill());
+    return recorded(std::move(turn));
   }
 
   void speak(Turn& turn, Adviser* adviser) const {
@@ -17,7 +63,7 @@ struct Session::Parts {
   }
 
   [[nodiscard]] std::string logged(std::string_view wording) const {
-    return caller.logs_wording ? vantage->reader.mentions(wording, now().date(), {}).text : "";
+    return caller.logs_wording ? vantage().reader.mentions(wording, now().date(), {}).text : "";
   }
 
   [[nodiscard]] Turn recorded(Turn turn) const {
@@ -26,28 +72,30 @@ struct Session::Parts {
   }
 
   // For a turn in which no model has a part.
-  [[nodiscard]] Turn finished(Turn turn) const {
+  [[nodiscard]] Turn spoken(Turn turn) const {
     turn.consultation.mode = options.mode;
     speak(turn, nullptr);
-    return recorded(std::move(turn));
+    return turn;
   }
 
   // A day that is given counts from its start.
   [[nodiscard]] Timestamp now() const {
-    return options.today ? Timestamp{options.today->days * micros_per_day} : vantage->model->calendar.now();
+    return options.today ? Timestamp{options.today->days * micros_per_day} : vantage().model->calendar.now();
   }
 
   std::shared_ptr<SharedSource> source;
-  std::shared_ptr<const Vantage> vantage;
+  // The last is today's. The others stay for whoever still refers to them.
+  mutable std::vector<std::shared_ptr<const Vantage>> vantages;
   SessionOptions options;
   store::Caller caller;
   language::Memory memory;
+  mutable std::mutex mutex;
 };
 
 Session::Session(std::shared_ptr<SharedSource> source, std::shared_ptr<const Vantage> vantage, SessionOptions options,
                  store::Caller caller, language::Memory memory)
-    : parts_(std::make_shared<Parts>(std::move(source), std::move(vantage), std::move(options), std::move(caller),
-                                     std::move(memory))) {}
+    : parts_(std::make_shared<Parts>(std::move(source), std::vector{std::move(vantage)}, std::move(options),
+                                     std::move(caller), std::move(memory))) {}
 
 Result<Session> Session::open(SessionOptions options) {
   const std::shared_ptr<SharedSource> source = TRY(SharedSource::open(options));
@@ -60,19 +108,24 @@ Turn Session::ask(std::string_view question, Depth depth, const Cancellation& ca
 
 Turn Session::take(std::string_view question, Depth depth, const Before& before, const language::Memory& memory,
                    const Cancellation& cancellation) const {
+  return *parts_->attempt(cancellation, [&] { return take_once(question, depth, before, memory, cancellation); });
+}
+
+Turn Session::take_once(std::string_view question, Depth depth, const Before& before, const language::Memory& memory,
+                        const Cancellation& cancellation) const {
   const language::Interpreter& interpreter = reader().interpreter;
   announce(options(), Stage::reading);
   Steps first = parts_->steps(cancellation);
   if (auto told = interpreter.explain(question, memory))
-    return parts_->finished(std::move(first).tell(std::move(told->text), told->questions));
+    return parts_->spoken(std::move(first).tell(std::move(told->text), told->questions));
   const Date day = today();
   const language::Resolution ruled = interpreter.resolve(question, day, before.plan, memory);
   // "Why?" has no word that says so.
   const bool goes_on =
       before.plan != nullptr && (interpreter.goes_on(question, memory) ||
                                  (ruled.plan && !interpreter.resolve(question, day, nullptr, memory).plan));
-  const bool may_consult = has_provider() && options().mode != Mode::deterministic;
-  Adviser adviser(caller(), reader(), may_consult ? &*parts_->vantage->provider : nullptr, day, cancellation,
+  const bool may_consult = has_provider() && options().mode != Mode::deterministic && !failed_look_up();
+  Adviser adviser(caller(), reader(), may_consult ? &*parts_->vantage().provider : nullptr, day, cancellation,
                   [&] { announce(options(), Stage::consulting); });
 
   const auto in_mode = [&](Mode mode, Steps steps) {
@@ -93,52 +146,56 @@ Turn Session::take(std::string_view question, Depth depth, const Before& before,
     turn.consultation = adviser.take_record(mode);
     return turn;
   };
-  if (options().mode != Mode::compare) return parts_->recorded(in_mode(options().mode, std::move(first)));
+  if (options().mode != Mode::compare) return in_mode(options().mode, std::move(first));
   Turn turn = in_mode(Mode::governed, std::move(first));
   Turn rival = in_mode(Mode::ai, parts_->steps(cancellation));
   rival.correlation_id = turn.correlation_id;
   turn.rival = std::make_shared<Turn>(std::move(rival));
-  return parts_->recorded(std::move(turn));
+  return turn;
 }
 
-Result<Turn> Session::run(const plan::Plan& plan, const Cancellation& cancellation, Strings assumptions,
+Result<Turn> Session::run(const plan::Plan& plan, const Cancellation& cancellation, const Strings& assumptions,
                           plan::Drawing drawing) const {
-  Turn turn = TRY(parts_->steps(cancellation).run(plan, std::move(assumptions), drawing));
-  turn.recipe = just(plan, turn.today);
-  return parts_->finished(std::move(turn));
+  return parts_->attempt(cancellation, [&]() -> Result<Turn> {
+    Turn turn = TRY(parts_->steps(cancellation).run(plan, assumptions, drawing));
+    turn.recipe = just(plan, turn.today);
+    return parts_->spoken(std::move(turn));
+  });
 }
 
 Turn Session::rerun(const Recipe& recipe, const Cancellation& cancellation) const {
-  Steps steps = parts_->steps(cancellation);
-  const plan::Plan& saved = recipe.lines.back().plan.value();
-  const auto replayed = replay(recipe, reader(), today());
-  const language::Resolution resolution = replayed.value_or(language::Resolution{language::State::exact, saved});
-  Turn turn = std::move(steps).ask(resolution, Depth::answer);
-  const bool has_words = replayed && !recipe.lines.front().question.empty();
-  turn.recipe = has_words ? recipe : just(saved, turn.today);
-  if (!replayed)
-    turn.notices.push_back(replayed.error().message + " This is its plan as it was saved, with any dates unchanged.");
-  if (replayed && !has_words && has_periods(saved))
-    turn.notices.emplace_back("Its dates are fixed, as they were when it was saved.");
-  if (has_words && resolution.plan != saved)
-    turn.recipe.lines.back().plan = resolution.plan, turn.recipe.made = turn.today;
-  return parts_->finished(std::move(turn));
+  return *parts_->attempt(cancellation, [&] {
+    Steps steps = parts_->steps(cancellation);
+    const plan::Plan& saved = recipe.lines.back().plan.value();
+    const auto replayed = replay(recipe, reader(), today());
+    const language::Resolution resolution = replayed.value_or(language::Resolution{language::State::exact, saved});
+    Turn turn = std::move(steps).ask(resolution, Depth::answer);
+    const bool has_words = replayed && !recipe.lines.front().question.empty();
+    turn.recipe = has_words ? recipe : just(saved, turn.today);
+    if (!replayed)
+      turn.notices.push_back(replayed.error().message + " This is its plan as it was saved, with any dates unchanged.");
+    if (replayed && !has_words && has_periods(saved))
+      turn.notices.emplace_back("Its dates are fixed, as they were when it was saved.");
+    if (has_words && resolution.plan != saved)
+      turn.recipe.lines.back().plan = resolution.plan, turn.recipe.made = turn.today;
+    return parts_->spoken(std::move(turn));
+  });
 }
 
 Turn Session::say(decltype(Turn::outcome) outcome) const {
   const Cancellation never;
   Turn turn = parts_->steps(never).tell("");
   turn.outcome = std::move(outcome);
-  return parts_->finished(std::move(turn));
+  return parts_->recorded(parts_->spoken(std::move(turn)));
 }
 
 Turn Session::decline(const Error& error) const {
   const Cancellation never;
-  return parts_->finished(parts_->steps(never).decline(error));
+  return parts_->recorded(parts_->spoken(parts_->steps(never).decline(error)));
 }
 
 Result<plan::ApprovedPlan> Session::vet(const plan::Plan& plan) const {
-  return plan::approve(plan, parts_->vantage->model, options().policy, parts_->now());
+  return plan::approve(plan, parts_->vantage().model, options().policy, parts_->now());
 }
 
 Result<Session> Session::with_choice(const catalog::Settings& settings) const {
@@ -148,9 +205,9 @@ Result<Session> Session::with_choice(const catalog::Settings& settings) const {
   return parts_->source->session(options());
 }
 
-bool Session::has_provider() const { return parts_->vantage->provider.has_value(); }
+bool Session::has_provider() const { return parts_->vantage().provider.has_value(); }
 const store::Caller& Session::caller() const { return parts_->caller; }
-const Reader& Session::reader() const { return parts_->vantage->reader; }
+const Reader& Session::reader() const { return parts_->vantage().reader; }
 std::string Session::logged(std::string_view wording) const { return parts_->logged(wording); }
 Date Session::today() const { return parts_->now().date(); }
 const language::Memory& Session::memory() const { return parts_->memory; }

@@ -67,8 +67,8 @@ class Session {
 
   [[nodiscard]] Turn ask(std::string_view question, Depth depth, const Cancellation& cancellation) const;
   // An error for a plan that is not valid here; a turn for one that is valid but refused.
-  [[nodiscard]] Result<Turn> run(const plan::Plan& plan, const Cancellation& cancellation, Strings assumptions = {},
-                                 plan::Drawing drawing = plan::Drawing::any) const;
+  [[nodiscard]] Result<Turn> run(const plan::Plan& plan, const Cancellation& cancellation,
+                                 const Strings& assumptions = {}, plan::Drawing drawing = plan::Drawing::any) const;
   // With its periods as they are today.
   [[nodiscard]] Turn rerun(const Recipe& recipe, const Cancellation& cancellation) const;
   // A turn that is about the conversation, and asks nothing of the data.

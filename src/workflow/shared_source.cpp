@@ -1,9 +1,11 @@
 #include "workflow/shared_source.h"
 
 #include <algorithm>
+#include <atomic>
 #include <map>
 #include <mutex>
 
+#include "backend/tab.h"
 #include "core/enums.h"
 #include "store/choices.h"
 #include "workflow/column_roles.h"
@@ -46,16 +48,33 @@ Result<> check_mode(const SessionOptions& options, const Configuration& configur
 
 struct SharedSource::Parts {
   // Under the lock, once it is shared.
-  void load() {
+  Result<> load() {
+    // First, so that the old data is let go, and a change during the load is noticed. A warehouse's holds no rows.
+    const bool keeps_old = loaded && loaded->warehouse;
+    if (!keeps_old) vantages.clear(), loaded = LoadedSource();
+    const std::string old_stamp = std::exchange(stamp, given.follows_changes ? stamp_of(given) : "");
+    auto fresh = metered([&] {
+      return with_source(given).and_then(
+          [&](SessionOptions found) { return load_source(resolved = std::move(found)); });
+    });
+    given.forgets_choices = false;
+    profiled = looked = Clock::now();
+    if (!fresh && keeps_old && stamp == old_stamp) return std::unexpected(fresh.error());
     ++loads;
     vantages.clear();
-    // First, so that the old data is let go, and a change during the load is noticed.
-    loaded = LoadedSource();
-    if (given.follows_changes) stamp = stamp_of(given);
-    loaded =
-        with_source(given).and_then([&](SessionOptions found) { return load_source(resolved = std::move(found)); });
-    given.forgets_choices = false;
-    looked = Clock::now();
+    loaded = std::move(fresh);
+    is_warehouse = loaded && loaded->warehouse;
+    return loaded.transform([](const LoadedSource&) {});
+  }
+
+  template <class Work>
+  std::invoke_result_t<Work> metered(const Work& work) {
+    backend::Meter meter(configuration.warehouse.caps);
+    const Cancellation never;
+    const backend::Tab tab(meter, never);
+    auto result = work();
+    profiling_bill += meter.billed();
+    return result;
   }
 
   Result<std::shared_ptr<const Vantage>> vantage_for(SessionOptions& options) {
@@ -68,7 +87,7 @@ struct SharedSource::Parts {
     if (!options.today) options.today = resolved.today;
     const std::pair key(options.role, options.role.empty() && options.policy.show_personal);
     if (!vantages.contains(key)) {
-      const ingest::Source view = TRY(view_of(*loaded, options));
+      const ingest::Source view = TRY(metered([&] { return view_of(*loaded, options); }));
       const catalog::Policy policy{options.role.empty() ? key.second : view.model->viewer.show_personal};
       vantages[key] = std::make_shared<Vantage>(view, policy, options.time_limit, configuration.provider, loads);
     }
@@ -85,6 +104,9 @@ struct SharedSource::Parts {
   std::map<std::pair<std::string, bool>, std::shared_ptr<const Vantage>> vantages;
   std::string stamp;
   Clock::time_point looked;
+  Clock::time_point profiled;
+  std::atomic<bool> is_warehouse = false;
+  std::atomic<std::int64_t> profiling_bill = 0;
   int loads = 0;
 };
 
@@ -96,8 +118,7 @@ Result<std::shared_ptr<SharedSource>> SharedSource::open(SessionOptions options)
   TRY(check_mode(options, configuration));
   store::Caller caller = TRY(caller_of(options));
   auto parts = std::make_unique<Parts>(std::move(options), std::move(configuration), std::move(caller));
-  parts->load();
-  if (!parts->loaded) return std::unexpected(parts->loaded.error());
+  TRY(parts->load());
   return std::shared_ptr<SharedSource>(new SharedSource(std::move(parts)));
 }
 
@@ -133,7 +154,7 @@ Result<> SharedSource::settle(const catalog::Settings& settings, const catalog::
   }
   parts_->vantages.clear();
   if (std::ranges::any_of(choices, [](const store::Choice& choice) { return choice.kind != role_kind; }))
-    parts_->load();
+    TRY(parts_->load());
   return parts_->loaded.transform([](const LoadedSource&) {});
 }
 
@@ -142,7 +163,31 @@ void SharedSource::refresh() {
   const std::scoped_lock lock(parts_->mutex);
   if (Clock::now() - parts_->looked < std::chrono::seconds(1)) return;
   parts_->looked = Clock::now();
-  if (stamp_of(parts_->given) != parts_->stamp) parts_->load();
+  // No more often than this, even where every start takes a new profile.
+  const auto lifetime =
+      std::max<std::chrono::seconds>(parts_->configuration.warehouse.profile_lifetime, std::chrono::minutes(1));
+  if (stamp_of(parts_->given) != parts_->stamp || (parts_->is_warehouse && Clock::now() - parts_->profiled > lifetime))
+    std::ignore = parts_->load();
+}
+
+Result<> SharedSource::renew(int load, const Strings& entities) {
+  const std::scoped_lock lock(parts_->mutex);
+  if (load != parts_->loads || !parts_->is_warehouse) return {};
+  const WarehouseSource& source = *parts_->loaded->warehouse;
+  for (const auto& [entity, table] : source.table_names) {
+    if (std::ranges::contains(entities, entity)) source.memory->forget(table);
+  }
+  return parts_->load();
+}
+
+const WarehouseSettings* SharedSource::warehouse() const {
+  return parts_->is_warehouse ? &parts_->configuration.warehouse : nullptr;
+}
+
+std::int64_t SharedSource::take_profiling_bill() { return parts_->profiling_bill.exchange(0); }
+
+Result<std::shared_ptr<const Vantage>> SharedSource::vantage(SessionOptions options) {
+  return parts_->vantage_for(options);
 }
 
 }  // namespace crossfoot::workflow

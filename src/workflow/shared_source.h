@@ -7,6 +7,8 @@
 
 namespace crossfoot::workflow {
 
+struct WarehouseSettings;
+
 class SharedSource : public std::enable_shared_from_this<SharedSource> {
  public:
   static Result<std::shared_ptr<SharedSource>> open(SessionOptions options);
@@ -21,6 +23,14 @@ class SharedSource : public std::enable_shared_from_this<SharedSource> {
   // If it follows changes, reads the source again once its files have changed, or the demo's day has. It looks at most
   // once a second. While the files cannot be read, there are no sessions.
   void refresh();
+  // A warehouse's profile is taken again, of these tables, unless that was done since this load. If it cannot be
+  // reached, the old one stays.
+  [[nodiscard]] Result<> renew(int load, const Strings& entities);
+  // Null unless it is a warehouse.
+  [[nodiscard]] const WarehouseSettings* warehouse() const;
+  // The bytes billed for profiling since this was last called.
+  std::int64_t take_profiling_bill();
+  [[nodiscard]] Result<std::shared_ptr<const Vantage>> vantage(SessionOptions options);
 
  private:
   struct Parts;

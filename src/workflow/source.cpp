@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <ranges>
 
+#include "backend/tab.h"
 #include "catalog/conveniences.h"
 #include "catalog/view.h"
 #include "demo/demo.h"
 #include "gateway/survey.h"
+#include "ingest/warehouse_load.h"
 #include "modelfile/model_file.h"
 #include "store/choices.h"
 #include "workflow/column_roles.h"
@@ -20,7 +22,21 @@ using modelfile::Expectation;
 using modelfile::Mistake;
 using modelfile::ModelFile;
 
-bool is_yaml(const fs::path& path) { return path.extension() == ".yaml" || path.extension() == ".yml"; }
+// Keeps to the configured caps where no caller has opened a Tab.
+class OwnTab {
+ public:
+  explicit OwnTab(const SessionOptions& options) {
+    if (backend::Tab::current() != nullptr) return;
+    const auto caps =
+        read_configuration(options.folders).transform([](const Configuration& read) { return read.warehouse.caps; });
+    tab_.emplace(meter_.emplace(caps.value_or(backend::ByteCaps())), never_);
+  }
+
+ private:
+  std::optional<backend::Meter> meter_;
+  Cancellation never_;
+  std::optional<backend::Tab> tab_;
+};
 
 store::Choices choices_of(const SessionOptions& options) {
   return {store::StateFile(options.folders.state), source_key(options), words_owner(options)};
@@ -51,18 +67,22 @@ Result<> check_settings(const catalog::Settings& settings, const catalog::Model&
   return {};
 }
 
-Result<ingest::Source> load(const SessionOptions& options, const ModelFile* file) {
+Result<LoadedSource> load(const SessionOptions& options, const ModelFile* file) {
   if (options.forgets_choices) TRY(choices_of(options).forget());
   const catalog::Settings settings =
       TRY(settings_for(options, file != nullptr ? file->settings() : catalog::Settings()));
-  // With --model, the data is wherever --data says.
-  const fs::path data =
-      file != nullptr && (options.model_file.empty() || is_yaml(options.source)) ? file->source() : options.source;
-  ingest::Source source =
-      TRY(ingest::load(data, {options.folders.cache, settings, options.memory_limit, options.progress,
-                              file != nullptr && file->stores_utc(), options.bounds}));
-  if (options.recalls_choices) TRY(check_settings(options.settings, *source.model, file != nullptr));
-  return source;
+  const fs::path data = file != nullptr && names_the_data(options) ? file->source() : options.source;
+  LoadedSource loaded;
+  if (is_url(data.string())) {
+    const auto warehouse = std::make_shared<const WarehouseSource>(TRY(open_warehouse(data.string(), options)));
+    loaded = {warehouse->source, file != nullptr, warehouse};
+  } else {
+    loaded = {TRY(ingest::load(data, {options.folders.cache, settings, options.memory_limit, options.progress,
+                                      file != nullptr && file->stores_utc(), options.bounds})),
+              file != nullptr};
+  }
+  if (options.recalls_choices) TRY(check_settings(options.settings, *loaded.model, file != nullptr));
+  return loaded;
 }
 
 // Empty if it holds.
@@ -103,8 +123,7 @@ Result<std::optional<Mistake>> test(const Expectation& expected, const gateway::
 }
 
 struct Declared {
-  std::shared_ptr<catalog::Model> model;  // null if the file's own mistakes stopped the load
-  std::shared_ptr<const backend::Backend> backend;
+  LoadedSource source;  // with no model, if the file's own mistakes stopped the load
   ModelReport report;
 };
 
@@ -113,21 +132,23 @@ Result<Declared> declare(const SessionOptions& options, const fs::path& path, bo
     return fail(ErrorCode::bad_input, fmt("There is no model file at {}.", path.string()));
   const ModelFile file = ModelFile::read(path);
   if (modelfile::has_errors(file.mistakes())) return Declared{.report = {file.mistakes()}};
-  const ingest::Source source = TRY(load(options, &file));
+  const LoadedSource source = TRY(load(options, &file));
   modelfile::Applied applied = modelfile::apply(file, *source.model, *source.backend);
-  Declared declared{
-      std::make_shared<catalog::Model>(std::move(applied.model)), source.backend, {std::move(applied.mistakes)}};
+  const auto own = std::make_shared<catalog::Model>(std::move(applied.model));
+  Declared declared{source, {std::move(applied.mistakes)}};
+  declared.source.model = own;
   if (modelfile::has_errors(declared.report.mistakes)) return declared;
 
-  catalog::Model& model = *declared.model;
+  catalog::Model& model = *own;
   for (catalog::Field& field : model.fields) {
     for (Value* edge : {&field.min, &field.max}) {
       if (auto* moment = std::get_if<Timestamp>(edge)) *moment = model.calendar.to_local(*moment);
     }
   }
-  const gateway::Gateway gateway(source.backend, declared.model, {}, options.time_limit);
+  const gateway::Gateway gateway(source.profiled(), own, {}, options.time_limit);
   for (const Expectation& expected : applied.expectations) {
     if (!is_thorough && expected.kind == Expectation::Kind::points_somewhere) continue;
+    if (ingest::is_unprofiled(model.entity(model.field(expected.fields.front()).entity))) continue;
     if (auto mistake = TRY(test(expected, gateway))) declared.report.mistakes.push_back(std::move(*mistake));
     declared.report.keys_and_joins +=
         expected.kind == Expectation::Kind::complete || expected.kind == Expectation::Kind::points_somewhere ? 1 : 0;
@@ -138,22 +159,22 @@ Result<Declared> declare(const SessionOptions& options, const fs::path& path, bo
   return declared;
 }
 
-Result<ingest::Source> surveyed(catalog::Model view, const std::shared_ptr<const backend::Backend>& backend,
-                                const SessionOptions& options) {
+Result<ingest::Source> surveyed(catalog::Model view, const LoadedSource& loaded, const SessionOptions& options) {
   const auto model = std::make_shared<catalog::Model>(std::move(view));
-  const auto done = gateway::survey(*model, gateway::Gateway(backend, model, {}, options.time_limit));
+  const auto done = gateway::survey(*model, gateway::Gateway(loaded.profiled(), model, {}, options.time_limit));
+  if (!done && loaded.warehouse) return std::unexpected(done.error());
   // The database's own words may quote a row.
   if (!done)
     return fail(ErrorCode::bad_input, fmt("The model's derived fields cannot be computed on this data ({}).",
                                           done.error().message.substr(0, done.error().message.find(':'))));
-  return ingest::Source{model, backend};
+  return ingest::Source{model, loaded.backend};
 }
 
 // Not for a role, which could pick out single rows by their numbers. A model file says itself what a table has.
 ingest::Source with_conveniences(const ingest::Source& source) {
   const auto model = std::make_shared<catalog::Model>(*source.model);
   if (model->declarations.empty()) catalog::fold_extensions(*model);
-  catalog::number_rows(*model);
+  if (!model->is_live) catalog::number_rows(*model);
   return {model, source.backend};
 }
 
@@ -162,6 +183,7 @@ ingest::Source with_conveniences(const ingest::Source& source) {
 fs::path model_file_of(const SessionOptions& options) {
   if (!options.model_file.empty()) return options.model_file;
   if (is_yaml(options.source)) return options.source;
+  if (is_url(options.source.string())) return {};
   std::error_code ignored;
   for (const char* name : {"crossfoot.yaml", "crossfoot.yml"}) {
     if (fs::exists(fs::symlink_status(options.source / name, ignored)))
@@ -177,6 +199,7 @@ fs::path model_file_of(const SessionOptions& options) {
 
 Result<SessionOptions> with_source(SessionOptions options) {
   if (options.source.empty()) options.source = options.model_file;
+  if (options.model_file.empty() && is_url(options.source.string())) options.model_file = TRY(shipped_model(options));
   if (!options.source.empty()) return options;
   options.today = options.today.value_or(Date::local_today());
   options.is_demo = true;
@@ -185,8 +208,9 @@ Result<SessionOptions> with_source(SessionOptions options) {
 }
 
 Result<LoadedSource> load_source(const SessionOptions& options) {
+  const OwnTab tab(options);
   const fs::path path = model_file_of(options);
-  if (path.empty()) return LoadedSource{TRY(load(options, nullptr)), false};
+  if (path.empty()) return load(options, nullptr);
   Declared declared = TRY(declare(options, path, false));
   std::erase_if(declared.report.mistakes, [](const Mistake& mistake) { return mistake.is_warning; });
   if (const auto& mistakes = declared.report.mistakes; !mistakes.empty()) {
@@ -194,15 +218,16 @@ Result<LoadedSource> load_source(const SessionOptions& options) {
                 fmt("{}{}", modelfile::to_text(mistakes.front()),
                     mistakes.size() > 1 ? fmt(" `crossfoot check` lists all {} mistakes.", mistakes.size()) : ""));
   }
-  return LoadedSource{{declared.model, declared.backend}, true};
+  return declared.source;
 }
 
 Result<ingest::Source> view_of(const LoadedSource& loaded, const SessionOptions& options) {
+  const OwnTab tab(options);
   if (!loaded.has_model_file && !options.role.empty())
     return fail(ErrorCode::bad_call, "This source has no model file, so it has no roles.");
   if (!loaded.has_model_file)
     return with_conveniences({with_confirmed_roles(*loaded.model, TRY(settings_for(options, {}))), loaded.backend});
-  if (options.role.empty()) return surveyed(*loaded.model, loaded.backend, options).transform(with_conveniences);
+  if (options.role.empty()) return surveyed(*loaded.model, loaded, options).transform(with_conveniences);
   const auto& roles = loaded.model->roles;
   const auto role = std::ranges::find(roles, options.role, &catalog::AccessRole::name);
   if (role == roles.end()) {
@@ -211,21 +236,23 @@ Result<ingest::Source> view_of(const LoadedSource& loaded, const SessionOptions&
                 fmt("The model has no role \"{}\". It has {}.", options.role, names.empty() ? "none" : listed(names)),
                 options.role, names);
   }
-  return surveyed(catalog::as_seen_by(*loaded.model, *role), loaded.backend, options);
+  return surveyed(catalog::as_seen_by(*loaded.model, *role), loaded, options);
 }
 
 Result<ModelReport> check_model(const SessionOptions& options) {
+  const OwnTab tab(options);
   const fs::path path = model_file_of(options);
   if (path.empty())
     return fail(ErrorCode::bad_input,
-                fmt("{} has no crossfoot.yaml. `crossfoot init` writes one.", options.source.string()));
+                fmt("{} has no crossfoot.yaml. `crossfoot init` writes one.", shown_source(options.source)));
   const Declared declared = TRY(declare(options, path, true));
-  if (!modelfile::has_errors(declared.report.mistakes)) TRY(surveyed(*declared.model, declared.backend, options));
+  if (!modelfile::has_errors(declared.report.mistakes)) TRY(surveyed(*declared.source.model, declared.source, options));
   return declared.report;
 }
 
 Result<std::string> starter_model(const SessionOptions& options, std::string_view source) {
   if (is_yaml(options.source)) return fail(ErrorCode::bad_call, "Give the data itself as --data, not a model file.");
+  const OwnTab tab(options);
   return modelfile::starter_text(*TRY(load(options, nullptr)).model, source);
 }
 

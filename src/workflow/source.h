@@ -7,8 +7,15 @@
 #include "ingest/load.h"
 #include "modelfile/mistake.h"
 #include "workflow/session.h"
+#include "workflow/warehouse_source.h"
 
 namespace crossfoot::workflow {
+
+bool is_yaml(const std::filesystem::path& source);
+// Whether the model file says where the data is. With --model, the data is wherever --data says.
+inline bool names_the_data(const SessionOptions& options) {
+  return options.model_file.empty() || is_yaml(options.source);
+}
 
 // The model file that the options lead to; empty if there is none. The source must be given.
 std::filesystem::path model_file_of(const SessionOptions& options);
@@ -19,9 +26,15 @@ Result<SessionOptions> with_source(SessionOptions options);
 // Before any caller's view is taken.
 struct LoadedSource : ingest::Source {
   bool has_model_file = false;
+  std::shared_ptr<const WarehouseSource> warehouse;  // null for files
+
+  // What the model is measured on.
+  [[nodiscard]] const std::shared_ptr<const backend::Backend>& profiled() const {
+    return warehouse ? warehouse->remembering : backend;
+  }
 };
 
-// An error lists the model file's mistakes.
+// An error lists the model file's mistakes. What these read of a warehouse goes on the thread's Tab, if it has one.
 Result<LoadedSource> load_source(const SessionOptions& options);
 // As the options' role sees it.
 Result<ingest::Source> view_of(const LoadedSource& loaded, const SessionOptions& options);

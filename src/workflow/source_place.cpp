@@ -15,15 +15,16 @@ namespace {
 fs::path data_of(const SessionOptions& options) {
   std::error_code ignored;
   const fs::path model = model_file_of(options);
-  // With --model, the data is wherever --data says.
-  const bool names_the_data =
-      options.model_file.empty() || options.source.extension() == ".yaml" || options.source.extension() == ".yml";
-  if (!names_the_data || !fs::is_regular_file(model, ignored)) return options.source;
+  if (!names_the_data(options) || !fs::is_regular_file(model, ignored)) return options.source;
   const auto declared = modelfile::ModelFile::read(model);
   return modelfile::has_errors(declared.mistakes()) ? options.source : declared.source();
 }
 
 }  // namespace
+
+bool is_yaml(const fs::path& source) {
+  return !is_url(source.string()) && (source.extension() == ".yaml" || source.extension() == ".yml");
+}
 
 std::vector<fs::path> files_of(const SessionOptions& options) {
   std::vector<fs::path> files;

@@ -3,8 +3,10 @@
 #include <algorithm>
 
 #include "answer/compose.h"
+#include "backend/tab.h"
 #include "catalog/personal_text.h"
 #include "core/secret.h"
+#include "ingest/warehouse_load.h"
 #include "language/lifts.h"
 #include "language/wording.h"
 #include "plan/analyses.h"
@@ -18,6 +20,11 @@ const catalog::OpenChoice* open_choice_about(const catalog::Model& model, std::s
     return &*field->open;
   const auto entity = std::ranges::find_if(model.entities, is_about);
   return entity != model.entities.end() ? &*entity->open : nullptr;
+}
+
+std::optional<Error> failed_look_up() {
+  const backend::Tab* tab = backend::Tab::current();
+  return tab != nullptr ? tab->failed_look_up : std::nullopt;
 }
 
 Steps::Steps(std::shared_ptr<const catalog::Model> model, const SessionOptions& session,
@@ -39,11 +46,19 @@ Turn Steps::tell(std::string text, const Strings& questions) && {
 
 Turn Steps::decline(const Error& error) && { return stop(language::refusal_for(error)); }
 
+Turn Steps::give_up(const Error& error) && {
+  return finish(
+      Stopped{.state = language::State::unresolved, .message = error.message, .error = error, .is_outage = true});
+}
+
 Turn Steps::ask(language::Resolution resolution, Depth depth) && {
+  if (const auto failure = failed_look_up()) return std::move(*this).give_up(*failure);
   if (!resolution.plan) return stop(resolution);
   drawing_ = resolution.drawing;
   const auto approved = plan::approve(*resolution.plan, model_, policy_, now_);
-  if (!approved) return stop(language::refusal_for(approved.error()));
+  if (!approved)
+    return stop(language::refusal_for(approved.error()),
+                approved.error().code == ErrorCode::stale ? std::optional(approved.error()) : std::nullopt);
   // The readings that a model passed over.
   add_options(resolution);
   return carry_out(*approved, std::move(resolution.assumptions), depth);
@@ -70,6 +85,8 @@ Turn Steps::stop(const language::Resolution& resolution, std::optional<Error> er
   timing_.resolve_us = step_.lap();
   add_options(resolution);
   if (const catalog::OpenChoice* choice = open_choice_about(*model_, resolution.unsettled)) {
+    if (choice->kind == ingest::unprofiled_kind)
+      return std::move(*this).give_up({ErrorCode::warehouse_unavailable, choice->question, choice->subject});
     for (const auto& [value, label] : choice->alternatives) options_.push_back({label, "", {{choice->subject, value}}});
   }
   return finish(Stopped{resolution.state,

@@ -15,6 +15,8 @@ class Steps {
   Turn ask(language::Resolution resolution, Depth depth) &&;
   Turn tell(std::string text, const Strings& questions = {}) &&;
   Turn decline(const Error& error) &&;
+  // The database failed before there was a plan.
+  Turn give_up(const Error& error) &&;
   Result<Turn> run(const plan::Plan& plan, Strings assumptions, plan::Drawing drawing) &&;
 
  private:
@@ -42,6 +44,9 @@ class Steps {
   Stopwatch whole_;
   Stopwatch step_;
 };
+
+// Of this thread's turn. The words that were looked up may then have been misread.
+std::optional<Error> failed_look_up();
 
 // Of a field or an entity; null if it has none.
 const catalog::OpenChoice* open_choice_about(const catalog::Model& model, std::string_view id);

@@ -36,7 +36,7 @@ Json trace_of(const Turn& turn) {
       {"statements", turn.planned() != nullptr ? turn.planned()->queries.size() : 0},
       {"timing",
        {{"resolve_us", resolve_us}, {"compile_us", compile_us}, {"execute_us", execute_us}, {"verify_us", verify_us}}}};
-  if (const auto* degraded = std::get_if<Degraded>(&turn.outcome)) trace["error"] = name_of(degraded->error.code);
+  if (turn.status() == Status::degraded) trace["error"] = name_of(turn.error()->code);
   if (made.failure) trace["error"] = name_of(made.failure->code);
   if (turn.rival) trace["ai"] = trace_of(*turn.rival);
   return trace;
@@ -84,8 +84,8 @@ void record(const Turn& turn, const store::Caller& caller, const std::string& wo
                              {"model_calls", own.attempts.size() + other.attempts.size()},
                              {"input_tokens", std::llround(spend.input_tokens)},
                              {"output_tokens", std::llround(spend.output_tokens)},
-                             {"bytes_billed", 0},  // DuckDB bills nothing
-                             {"usd", spend.usd},
+                             {"bytes_billed", turn.bill.value_or(Bill()).bytes},
+                             {"usd", spend.usd + turn.bill.value_or(Bill()).usd},
                              {"repairs", own.repairs + other.repairs},
                              {"personal_hits", personal_hits(turn, turn.question)},
                              {"guardrail_blocks", own.blocks + other.blocks + (is_blocked(turn) ? 1 : 0)},

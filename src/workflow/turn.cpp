@@ -6,6 +6,7 @@ Status Turn::status() const {
   return match(
       outcome,
       [](const Stopped& stopped) {
+        if (stopped.is_outage) return Status::degraded;
         return stopped.state == language::State::ambiguous ? Status::clarify : Status::declined;
       },
       [](const Planned&) { return Status::planned; }, [](const Answered&) { return Status::answered; },
@@ -26,6 +27,12 @@ const Planned* Turn::planned() const {
       outcome, [](const Stopped&) -> const Planned* { return nullptr; },
       [](const Told&) -> const Planned* { return nullptr; }, [](const Planned& planned) { return &planned; },
       [](const auto& later) { return &later.planned; });
+}
+
+const Error* Turn::error() const {
+  if (const auto* degraded = std::get_if<Degraded>(&outcome)) return &degraded->error;
+  const auto* stopped = std::get_if<Stopped>(&outcome);
+  return stopped != nullptr && stopped->error ? &*stopped->error : nullptr;
 }
 
 std::string Turn::text() const {

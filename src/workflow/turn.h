@@ -44,7 +44,7 @@ struct Stopped {
   std::vector<language::Span> spans;
   std::optional<Error> error;  // where it was a plan that was refused
   bool is_personal = false;
-  bool is_outage = false;  // the database could not say whether some words are a value, for that error
+  bool is_outage = false;  // that error is the database's, and left the question unread
 };
 
 // From the catalog, or about the conversation: it has no plan and no figure.
@@ -102,6 +102,8 @@ struct Turn {
   [[nodiscard]] language::State state() const;
   // Null where it stopped, or only told of something.
   [[nodiscard]] const Planned* planned() const;
+  // Null where it has none.
+  [[nodiscard]] const Error* error() const;
   [[nodiscard]] std::string text() const;
 };
 

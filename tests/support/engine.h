@@ -3,15 +3,17 @@
 
 #include "gateway/gateway.h"
 #include "language/interpreter.h"
-#include "support/fixtures.h"
+#include "support/placed.h"
 #include "workflow/source.h"
 
 namespace crossfoot::test {
 
 struct Engine {
-  explicit Engine(const Files& files, catalog::Policy caller = {}, const std::string& role = "")
+  explicit Engine(const Files& files, catalog::Policy caller = {}, const std::string& role = "", Place place = {},
+                  sql::Type timestamps = sql::Type::timestamp)
       : sandbox(files),
-        source(opened(sandbox, role)),
+        placed(options_for(sandbox, role), place, timestamps),
+        source(must(workflow::open_source(placed.options))),
         policy(caller),
         gateway(source.backend, source.model, policy, std::chrono::seconds(60)),
         interpreter(*source.model, policy, gateway) {}
@@ -24,17 +26,18 @@ struct Engine {
   }
 
   Sandbox sandbox;
+  Placed placed;
   ingest::Source source;
   catalog::Policy policy;
   gateway::Gateway gateway;
   language::Interpreter interpreter;
 
  private:
-  static ingest::Source opened(const Sandbox& sandbox, const std::string& role) {
+  static workflow::SessionOptions options_for(const Sandbox& sandbox, const std::string& role) {
     workflow::SessionOptions options = sandbox.options();
     options.settings = {{"blanks", "missing"}};
     options.role = role;
-    return must(workflow::open_source(options));
+    return options;
   }
 };
 

@@ -1,0 +1,24 @@
+// A plan's SQL rests on the profile: on the days that each date runs between, and on there being one currency. A
+// warehouse may have changed since, so these are checked on the answer's own snapshot.
+#pragma once
+
+#include <span>
+
+#include "catalog/model.h"
+#include "core/error.h"
+#include "sql/tree.h"
+
+namespace crossfoot::gateway {
+
+struct Premise {
+  const catalog::Field* field;
+  sql::Query query;
+};
+
+// None for a source that cannot change.
+std::vector<Premise> premises_of(std::span<const sql::Query> queries, const catalog::Model& model);
+
+// With the rows of each. An error is `data_moved`, and lists the tables that have.
+Result<> check(std::span<const Premise> premises, std::span<const Table> results);
+
+}  // namespace crossfoot::gateway
