@@ -72,7 +72,9 @@ query.min-expire-age=30s
 query.max-history=20
 query.remote-task.max-error-duration=5s
 SETTINGS
-  [[ $1 == coordinator ]] || echo coordinator=false >>"$node/etc/config.properties"
+  # The detector would shun a restarted worker for a while.
+  if [[ $1 == coordinator ]]; then echo failure-detector.enabled=false; else echo coordinator=false; fi \
+    >>"$node/etc/config.properties"
 }
 
 # Left to itself, the emulator downloads two of DuckDB's extensions when first asked anything. So it is given plain

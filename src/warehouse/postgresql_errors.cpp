@@ -61,7 +61,9 @@ std::unexpected<Error> connection_error(std::string_view report, bool needs_pass
     return fail(ErrorCode::warehouse_unavailable, "PostgreSQL is starting or stopping. Ask again in a moment.");
   if (report.contains("certificate") || report.contains("SSL was required"))
     return refused("No trusted connection to PostgreSQL could be made. Check sslmode and the certificates.");
-  if (has_state("22023") || has_state("42704") || report.contains("invalid ") || report.contains("service "))
+  const bool has_bad_value = report.contains("invalid ") && report.contains(" value");
+  const bool has_bad_service = report.contains("definition of service") || report.contains("service file");
+  if (has_state("22023") || has_state("42704") || has_bad_value || has_bad_service)
     return refused("A setting for PostgreSQL is not valid. Check the URL's options, PG* variables and service file.");
   return unreachable();
 }

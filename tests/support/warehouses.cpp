@@ -8,12 +8,15 @@
 #include <nlohmann/json.hpp>
 #include <ranges>
 #include <stdexcept>
+#include <thread>
 
+#include "core/enums.h"
 #include "core/secret.h"
 #include "net/environment.h"
 #include "net/http.h"
 #include "net/lenient_json.h"
 #include "net/url.h"
+#include "warehouse/connect.h"
 
 namespace crossfoot::test {
 namespace {
@@ -151,6 +154,8 @@ Strings batches_of(const TypedTable& table) {
   return batches;
 }
 
+std::string described(const Error& error) { return fmt("{}: {}", name_of(error.code), error.message); }
+
 bool control(const std::string& action, Engine engine) {
   const std::string command = fmt("{} --{} {}", enclosed(SOURCE_FOLDER "/scripts/warehouses.sh", "'"), action,
                                   engine == Engine::trino ? "worker" : "postgresql");
@@ -233,6 +238,81 @@ void TestSchema::drop() const try {
     execute(fmt("DROP SCHEMA {} CASCADE", name_));
 } catch (const std::exception& error) {
   ADD_FAILURE() << "The schema was not dropped: " << error.what();
+}
+
+BareWarehouse::BareWarehouse(const std::string& url, backend::ByteCaps caps) : meter(caps) {
+  const auto made = warehouse::parse_address(url).and_then(warehouse::connect);
+  if (!made) throw std::invalid_argument(described(made.error()));
+  connection = *made;
+}
+
+Result<backend::Catalog> BareWarehouse::catalog(const Strings& only) {
+  return connection->catalog(only, {std::chrono::steady_clock::now() + time_limit, cancellation, meter});
+}
+
+Result<std::vector<Table>> BareWarehouse::run(const std::vector<sql::Statement>& statements) {
+  return connection->run(statements, {std::chrono::steady_clock::now() + time_limit, cancellation, meter});
+}
+
+std::string BareWarehouse::ask(const std::string& sql, const Row& parameters) {
+  const auto tables = run({{sql, parameters}});
+  if (!tables) return described(tables.error());
+  Strings rows;
+  for (const Row& row : tables->at(0))
+    rows.push_back(join({std::from_range, row | std::views::transform(to_text)}, "|"));
+  return join(rows, ";");
+}
+
+bool BareWarehouse::comes_to_answer(const std::string& sql, const std::string& answer) {
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(15);
+  while (ask(sql) != answer) {
+    if (std::chrono::steady_clock::now() > deadline) return false;
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+  }
+  return true;
+}
+
+std::string outline_of(const Result<backend::Catalog>& catalog) {
+  if (!catalog) return described(catalog.error());
+  const Strings types = {"unknown", "boolean", "integer", "decimal", "real", "text", "date", "timestamp", "instant"};
+  const Strings readings = {"", " by cast", " through text", " as geography"};
+  Strings lines;
+  for (const backend::WarehouseTable& table : catalog->tables) {
+    Strings parts;
+    for (const backend::WarehouseColumn& column : table.columns) {
+      parts.push_back(fmt("{} {}{}{}", join(column.path, "."), types.at(std::to_underlying(column.type)),
+                          readings.at(std::to_underlying(column.reading)), column.is_required ? " required" : ""));
+    }
+    if (!table.primary_key.empty()) parts.push_back("key " + table.primary_key);
+    for (const auto& [column, target, key] : table.foreign_keys)
+      parts.push_back(fmt("{} to {}.{}", column, target, key));
+    lines.push_back(fmt("{}{}: {}", table.path.back(), table.can_sample ? " (samples)" : "", join(parts, ", ")));
+  }
+  return join(lines, "\n");
+}
+
+TypedTable awkward_values() {
+  const Decimal widest{power_of_ten(max_decimal_digits) - 1, 9};
+  const Date first = *Date::of(1, 1, 1);
+  const Date last = *Date::of(9999, 12, 31);
+  const Timestamp leap_day{Date::of(2024, 2, 29)->days * micros_per_day};
+  TypedTable table{{{"id", Type::integer},
+                    {"flag", Type::boolean},
+                    {"whole", Type::integer},
+                    {"exact", Type::decimal},
+                    {"inexact", Type::real},
+                    {"words", Type::text},
+                    {"day", Type::date},
+                    {"clock", Type::timestamp},
+                    {"moment", Type::instant}},
+                   {{whole(1), true, whole(INT64_MAX), widest, 0.1 + 0.2, "'); DROP TABLE t; -- \\' ? $1 \"\n\t\\",
+                     first, Timestamp{-1}, leap_day},
+                    {whole(2), false, whole(INT64_MIN), Decimal{-1, 9}, -1.7976931348623157e308, "É😀 /* U&'\\0041' ",
+                     last, leap_day, Timestamp{1}},
+                    {whole(3), false, whole(9'007'199'254'740'993), Decimal{0, 9}, 5e-324, "", Date{},
+                     Timestamp{(last.days + 1) * micros_per_day - 1}, Timestamp{-1}}}};
+  table.rows.emplace_back(table.columns.size())[0] = whole(4);
+  return table;
 }
 
 Outage::Outage(Engine engine) : engine_(engine) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -43,6 +44,30 @@ class TestSchema {
   std::string name_;
   std::string trino_catalog_;
 };
+
+// A connection with nothing in front of it. Each call has the same time, cancellation and meter.
+class BareWarehouse {
+ public:
+  // Throws for a mistake in the URL.
+  explicit BareWarehouse(const std::string& url, backend::ByteCaps caps = {});
+
+  Result<backend::Catalog> catalog(const Strings& only = {});
+  Result<std::vector<Table>> run(const std::vector<sql::Statement>& statements);
+  // The rows as "1|a;2|b", or the error as "code: message".
+  std::string ask(const std::string& sql, const Row& parameters = {});
+  // Asks again and again for some seconds.
+  bool comes_to_answer(const std::string& sql, const std::string& answer);
+
+  std::shared_ptr<const backend::Warehouse> connection;
+  std::chrono::milliseconds time_limit{60'000};
+  Cancellation cancellation;
+  backend::Meter meter;
+};
+
+// Of a BareWarehouse's catalog: a line for each table, or the error.
+std::string outline_of(const Result<backend::Catalog>& catalog);
+// A column of each type, with extreme values, text that looks like SQL, and a row of nulls. `id` orders the rows.
+TypedTable awkward_values();
 
 // PostgreSQL, or Trino's worker, is killed without warning, and is serving again once this has been destroyed. Only
 // for suites named Outage*, which run alone.
