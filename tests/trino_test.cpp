@@ -37,9 +37,8 @@ Served page(const std::string& members) {
 }
 
 Served failure(const std::string& name, const std::string& type, int bytes = 0) {
-  return page(fmt(
-      R"("stats": {{"physicalInputBytes": {}}}, "error": {{"errorName": "{}", "errorType": "{}", "message": "s3cret"}})",
-      bytes, name, type));
+  const Json error = {{"errorName", name}, {"errorType", type}, {"message", "s3cret"}};
+  return page(fmt(R"("stats": {{"physicalInputBytes": {}}}, "error": {})", bytes, error.dump()));
 }
 
 const Served first_rows = page(R"("data": [[1], [2]], "nextUri": "HERE/next")");
