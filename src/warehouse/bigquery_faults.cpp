@@ -55,7 +55,7 @@ constexpr auto meanings = std::to_array<Meaning>({
 });
 
 // For a reply that gives no reason of those above.
-std::optional<Meaning> meaning_of(int status, bool has_reason) {
+std::optional<Meaning> meaning_of(int status, std::string_view reason) {
   if (status == 401)
     return Meaning{
         "", warehouse_refused, Remedy::new_token, "BigQuery did not accept the credentials",
@@ -63,9 +63,9 @@ std::optional<Meaning> meaning_of(int status, bool has_reason) {
   if (status == 429) return Meaning{"", over_quota, Remedy::same_call, limiting, later};
   if (net::is_passing(status) && status != 501)
     return Meaning{"", warehouse_unavailable, Remedy::same_call, failing, later};
-  if (has_reason) return std::nullopt;
-  if (status == 403) return Meaning{"", warehouse_refused, Remedy::none, "BigQuery denied access", grant_roles};
-  if (status == 400) return std::nullopt;
+  if (status == 403 && reason != "responseTooLarge")
+    return Meaning{"", warehouse_refused, Remedy::none, "BigQuery denied access", grant_roles};
+  if (status == 400 || !reason.empty()) return std::nullopt;
   return Meaning{"", warehouse_unavailable, Remedy::none, "BigQuery gave an unexpected reply",
                  "Check any proxy on the way to it."};
 }
@@ -95,7 +95,7 @@ Fault explained(const Json& error, int status) {
   if (known != meanings.end() && status != 401) {
     meaning = *known;
   } else if (status != 0) {
-    meaning = meaning_of(status, !fault.reason.empty() && status != 403);
+    meaning = meaning_of(status, fault.reason);
   }
   if (!meaning) {
     fault.error = {query_failed, name};

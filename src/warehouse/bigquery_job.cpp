@@ -51,8 +51,10 @@ std::optional<std::int64_t> bill_of(const Json& job) {
   return hides_bytes(job) ? std::nullopt : billed;
 }
 
-Call insertion(const Site& site, Json reference, Json configuration) {
-  reference["projectId"] = site.project;
+std::string new_job_id() { return "crossfoot_" + random_hex(16); }
+
+Call insertion(const Site& site, const std::string& id, Json configuration) {
+  Json reference{{"projectId", site.project}, {"jobId", id}};
   if (!site.location.empty()) reference["location"] = site.location;
   configuration["labels"] = {{"application", "crossfoot"}};
   return {.method = "POST",
@@ -102,10 +104,8 @@ class Job {
 
   JobEnd run(Json query, std::int64_t max_bytes) {
     query["maximumBytesBilled"] = fmt("{}", max_bytes);
-    const auto started =
-        site_.service.call(insertion(site_, {{"jobId", id_}},
-                                     {{"jobTimeoutMs", in_milliseconds(limit_.left())}, {"query", std::move(query)}}),
-                           limit_);
+    const auto started = site_.service.call(
+        insertion(site_, id_, {{"jobTimeoutMs", in_milliseconds(limit_.left())}, {"query", std::move(query)}}), limit_);
     // The id is ours alone, so a duplicate is this job, started by a call whose reply was lost.
     if (!started && started.error().status != 409) return after_failed_start(started.error());
     if (started) {
@@ -165,7 +165,8 @@ class Job {
   }
 
   [[nodiscard]] JobEnd after_failed_start(Fault fault) const {
-    if (!fault.may_have_acted) return {std::unexpected(std::move(fault)), 0};
+    if (!fault.may_have_acted || fault.error.code == ErrorCode::over_byte_cap)
+      return {std::unexpected(std::move(fault)), 0};
     const auto cancelled = cancel();
     // Where we stopped waiting, the insert may yet arrive.
     const bool never_began = !cancelled && cancelled.error().status == 404 && limit_.check();
@@ -184,13 +185,13 @@ class Job {
 
   Site site_;
   const TimeLimit& limit_;
-  std::string id_ = "crossfoot_" + random_hex(16);
+  std::string id_ = new_job_id();
 };
 
 }  // namespace
 
 Outcome<Forecast> dry_run(const Site& site, const Json& query, const TimeLimit& limit) {
-  const Json job = TRY(site.service.call(insertion(site, Json::object(), {{"dryRun", true}, {"query", query}}), limit));
+  const Json job = TRY(site.service.call(insertion(site, new_job_id(), {{"dryRun", true}, {"query", query}}), limit));
   if (const auto failure = failure_of(job)) return std::unexpected(*failure);
   const std::string kind = text_at(job, "/statistics/query/statementType");
   if (kind.empty()) return final_fault(malformed("does not say what kind of statement was sent"));
