@@ -19,6 +19,7 @@ constexpr const char* emulator_variable = "BIGQUERY_EMULATOR_HOST";
 constexpr const char* google = "https://bigquery.googleapis.com";
 constexpr Seconds cancellation_check{0.01};
 constexpr Seconds longest_back_off{5};
+constexpr Seconds connect_patience{3};  // for the name, the connection and TLS
 constexpr int max_silences = 2;
 
 Fault fault_of_credentials(Error error) {
@@ -36,15 +37,20 @@ struct Try {
 
 Try try_once(net::Request request, const std::optional<net::GoogleCredentials>& credentials, Clock::time_point until,
              const Cancellation& cancellation) {
-  const auto transport = [&] { return net::Transport{.seconds = Seconds(until - Clock::now()).count()}; };
+  const auto transport = [&](bool reuses_connections) {
+    return net::Transport{.seconds = Seconds(until - Clock::now()).count(),
+                          .connect_seconds = connect_patience.count(),
+                          .reuses_connections = reuses_connections};
+  };
   std::vector<net::Header> authorization;
   if (credentials) {
-    auto granted = credentials->authorization(transport(), cancellation);
+    auto granted = credentials->authorization(transport(false), cancellation);
     if (!granted) return {std::unexpected(fault_of_credentials(std::move(granted).error()))};
     authorization = *std::move(granted);
   }
   request.headers.append_range(authorization);
-  const auto response = net::send(request, transport(), cancellation);
+  // An insert that was sent again unasked could pass for one that never left.
+  const auto response = net::send(request, transport(request.method == "GET"), cancellation);
   if (!response) return {std::unexpected(fault_of(response.error()))};
 
   Json body = net::json_or_null(response->body);
@@ -104,19 +110,17 @@ Outcome<Json> Service::call(const Call& call, const TimeLimit& limit) const {
   int silences = 0;
   for (Result<> going = limit.check();;) {
     if (!going) return std::unexpected(Fault{.error = going.error(), .may_have_acted = may_have_acted});
-    const auto until = std::min(
-        limit.deadline, Clock::now() + std::chrono::duration_cast<Clock::duration>(call.patience * (silences + 1)));
+    const auto began = Clock::now();
+    const auto until =
+        std::min(limit.deadline, began + std::chrono::duration_cast<Clock::duration>(call.patience * (silences + 1)));
     auto [outcome, asked_to_wait] = try_once(request, *account, until, limit.cancellation);
     if (outcome) return std::move(outcome);
     Fault& fault = outcome.error();
     may_have_acted = fault.may_have_acted |= may_have_acted;
     // libcurl may give up a moment early.
-    if (Clock::now() + cancellation_check >= until) {
-      ++silences;
-      going = limit.pause(cancellation_check);
-    } else {
-      going = limit.check();
-    }
+    const auto ended = Clock::now() + cancellation_check;
+    if (fault.status == 0 && ended - began >= connect_patience) ++silences;
+    going = ended >= limit.deadline ? limit.pause(cancellation_check) : limit.check();
     if (!going || (fault.remedy == Remedy::new_token && std::exchange(may_renew_token, false))) continue;
     const Seconds wait = std::max(asked_to_wait, back_off(fault, ++failures));
     if (fault.remedy != Remedy::same_call || failures >= call.tries || silences >= max_silences ||
