@@ -85,7 +85,7 @@ TEST_P(SameAsFiles, EveryOperationOfAModelFile) {
         "id,a,b,x,d,code,word,began,ended,due\n"
         "1,3,,2.5e0,2.50,12,Éclairs,2025-03-02 23:59:59.999999,2025-03-03 00:00:00.000001,2025-03-02\n"
         "2,2000000000,7,-0.25e0,-1.25,x,Zebra,2024-12-31 10:00:00,2025-01-01 09:59:59.5,2025-01-06\n"
-        "3,-7,2000000000,3.5e0,0.123456,1.5,a 5% b,,,\n"
+        "3,-7,2000000000,3.5e0,0.1234,1.5,a 5% b,,,\n"
         "4,,,1e-30,,007x,,2025-06-01 00:00:00,2025-06-01 00:00:00,2025-06-01\n"}});
   const auto rows_in = [&](Place place) {
     const Placed placed(sandbox.options(), place, sql::Type::instant);

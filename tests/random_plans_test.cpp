@@ -18,8 +18,15 @@ struct Rounds {
   Place place;
 };
 
+// It allows a statement 150 stages.
+int too_large_for_trino = 0;
+
 class RandomPlansIn : public InEachPlace {
  protected:
+  void TearDown() override {
+    EXPECT_LE(std::exchange(too_large_for_trino, 0), GetParam() == backend::Engine::trino ? effort(5) : 0);
+  }
+
   // A warehouse gets a third of the worlds, which are slow to load, and its share of the plans.
   static Rounds rounds(int worlds) {
     const int own = GetParam() ? std::max(1, effort(worlds) / 3) : effort(worlds);
@@ -71,7 +78,9 @@ bool same_cell(const Value& a, const Value& b) {
 
 // Gives the number of rows.
 std::size_t expect_reference_rows(const Engine& engine, const World& world, const plan::ApprovedPlan& plan) {
-  const answer::Findings findings = must(answer::gather(plan, engine.gateway, {}));
+  const auto gathered = answer::gather(plan, engine.gateway, {});
+  if (!gathered && gathered.error().message.contains("stages")) return ++too_large_for_trino, 0;
+  const answer::Findings findings = must(gathered);
   Table rows;
   for (const plan::Group& group : findings.evidence.groups) rows.emplace_back(group.labels).append_range(group.figures);
   Table expected = evaluate(plan.plan(), world);
@@ -120,6 +129,18 @@ TEST_P(RandomPlansIn, SoDoesEveryOperatorAndKindOfMetric) {
 
 TEST_P(RandomPlansIn, ForARoleGiveTheReferenceRowsOfWhatItMaySee) {
   EXPECT_GE(for_random_plans(rounds(6), Algebra::whole, expect_reference_rows, true), share_of(effort(250)));
+}
+
+// With DuckDB's join filters, about one run in a hundred found no conversions.
+TEST(RandomPlans, OneThatRacedInDuckDbAlwaysGivesTheReferenceRows) {
+  Dice dice(12);
+  const World world(dice);
+  Files files = world.files();
+  files["crossfoot.yaml"] = world.model_text();
+  const Engine engine(files);
+  const plan::ApprovedPlan plan = engine.plan_for(
+      R"(number of [visits] and [metric:persuasion] 1 quarter earlier, where ([buyers.buyer_id] is 2 or 4 or [zones.climate] is "Dry") and [visits.visit_date] is since 22 Jan 2025)");
+  for (int run = 0; run < effort(200) && !HasFailure(); ++run) expect_reference_rows(engine, world, plan);
 }
 
 TEST(RandomPlans, SurviveJsonAndAreTheirOwnNormalForm) {

@@ -60,6 +60,9 @@ Result<Workbench> Workbench::open(const std::filesystem::path& spill, const std:
   Owned<duckdb_config, duckdb_destroy_config> config;
   duckdb_create_config(config.address());
   duckdb_set_config(config, "temp_directory", spill.c_str());
+  // In DuckDB 1.5 the first now and then loses rows below an aggregate (its issue 22075), and the second can mix up the
+  // branches of a union (25819).
+  duckdb_set_config(config, "disabled_optimizers", "join_filter_pushdown,common_subplan");
   for (const char* feature :
        {"autoinstall_known_extensions", "autoload_known_extensions", "allow_community_extensions"}) {
     duckdb_set_config(config, feature, "false");

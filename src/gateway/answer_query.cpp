@@ -113,11 +113,12 @@ class GroupRow {
   std::string step_;
 };
 
-// Adds the remainder's columns to `outputs`, which so far has a null for each column of the groups.
+// Adds the remainder's columns to `outputs`. They mean nothing in the rows of the groups that are kept. Their positions
+// leave out its first column, the place, which goes last in the end.
 RemainderColumns add_remainder(const plan::ApprovedPlan& plan, const GroupsQuery& groups, const GroupRow& row,
                                const Expr& wanted, Outputs& outputs) {
   const auto rest = [&](Fold fold, std::vector<Expr> operands, const std::optional<Expr>& filter = {}) {
-    return outputs.share(sql::folded(fold, std::move(operands), filter), "rest");
+    return outputs.share(sql::folded(fold, std::move(operands), filter), "rest") - 1;
   };
   RemainderColumns columns{rest(Fold::count_rows, {}), rest(Fold::count_rows, {}, wanted)};
   if (const auto too_small = row.is_too_small()) columns.too_small = rest(Fold::count_rows, {}, too_small);
@@ -143,19 +144,20 @@ AnswerQuery with_remainder(Steps steps, const plan::ApprovedPlan& plan, const Gr
   const GroupRow row = judged.in(steps.add("_placed", {placed}));
   const Expr wanted = row.column("wanted");
   const Expr place = row.column("place");
-  sql::Select kept = row.select();
-  kept.outputs.push_back({place, "place"});
-  kept.where =
+  const Expr is_kept =
       sql::apply(Op::all_of, {wanted, sql::apply(Op::at_most, {place, sql::constant(plan.plan().limits.rows)})});
-  Outputs rest;
-  while (rest.all().size() < kept.outputs.size()) rest.add(sql::apply(Op::null), "none");
-  const RemainderColumns remainder = add_remainder(plan, groups, row, wanted, rest);
-  for (std::size_t i = kept.outputs.size(); i < rest.all().size(); ++i)
-    kept.outputs.push_back({sql::apply(Op::null), rest.all()[i].name});
-  const std::string result = steps.add(
-      "_result", {kept, {.outputs = rest.all(), .from = kept.from, .where = sql::apply(Op::not_true, {*kept.where})}});
-  sql::Select all = select_all(result, kept);
-  all.order = {{sql::column(result, "place")}};
+  // One pass: a group that is kept stays by itself, and the others fall together.
+  Outputs outputs;
+  outputs.add(sql::apply(Op::if_else, {is_kept, place, sql::apply(Op::null)}), "place");
+  for (std::size_t i = 0; i < groups.select.outputs.size(); ++i) {
+    const std::string& name = groups.select.outputs[i].name;
+    outputs.add(sql::folded(Fold::max, {row.at(i)}), name.substr(0, name.find('_')));
+  }
+  const RemainderColumns remainder = add_remainder(plan, groups, row, wanted, outputs);
+  const sql::Select result{.outputs = outputs.all(), .from = row.select().from, .group_by_first = 1};
+  sql::Select all = select_all(steps.add("_result", {result}), result);
+  all.order = {{all.outputs.front().expr}};
+  std::ranges::rotate(all.outputs, all.outputs.begin() + 1);
   return {std::move(steps).finish(std::move(all), Scope::Reach::joins), groups.columns, remainder};
 }
 
@@ -221,7 +223,7 @@ void read_answer(const plan::ApprovedPlan& plan, const AnswerQuery& query, const
       for (const auto& position : positions) read.push_back(read_parts(position, row));
       return read;
     };
-    if (const auto& rest = query.remainder; rest && !is_null(row[rest->groups])) {
+    if (const auto& rest = query.remainder; rest && is_null(row.back())) {
       evidence.remainder = {as_count(row[rest->groups]),
                             as_count(row[rest->over_limit]),
                             rest->too_small ? as_count(row[*rest->too_small]) : 0,

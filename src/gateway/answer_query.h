@@ -8,8 +8,9 @@
 
 namespace crossfoot::gateway {
 
+// Its row, if there is one, has a null in the last column.
 struct RemainderColumns {
-  std::size_t groups;  // null in the rows of the groups that are kept
+  std::size_t groups;
   std::size_t over_limit;
   std::optional<std::size_t> too_small;
   std::vector<PartsOf<std::size_t>> parts;

@@ -1,5 +1,7 @@
 #include "gateway/groups_query.h"
 
+#include <ranges>
+
 #include "gateway/figures_sql.h"
 #include "plan/walk.h"
 
@@ -16,23 +18,45 @@ sql::Select roster_select(const Steps& steps, const plan::Call& call, const plan
   return scope.select(label_outputs(labels).all(), roster.where);
 }
 
-// Each bucket, for each combination of the other labels that some entity's rows have.
-sql::Select buckets_select(const catalog::Calendar& calendar, const plan::Buckets& buckets, const std::string& step,
-                           std::size_t label_count) {
-  sql::Source all{sql::BucketSeries{buckets.first, buckets.last, buckets.unit.grain}, "buckets"};
-  if (buckets.unit.fiscal) {
+// Column "bucket", and "once", which is 1.
+sql::Select buckets_select(const catalog::Calendar& calendar, Date first, Date last, catalog::TimeUnit unit) {
+  sql::Source all{sql::BucketSeries{first, last, unit.grain}, "buckets"};
+  if (unit.fiscal) {
     Table& rows = all.rows.emplace<sql::Literals>().rows;
-    for (const Date bucket : plan::buckets_between(calendar, buckets.first, buckets.last, buckets.unit).value())
-      rows.push_back({bucket});
+    for (Date bucket = first; bucket <= last; bucket = calendar.plus(bucket, 1, unit)) rows.push_back({bucket});
   }
-  std::vector<Expr> labels;
-  for (std::size_t i = 0; i < label_count; ++i)
-    labels.push_back(i == buckets.breakdown ? sql::column("buckets", buckets.unit.fiscal ? "value_1" : "bucket")
-                                            : sql::column(step, label_name(i)));
-  std::vector<sql::Output> others = label_outputs(labels).all();
-  others[buckets.breakdown].expr = sql::apply(Op::always);
-  const sql::Select series{.outputs = others, .from = {step, step}, .group_by_first = label_count};
-  return {.outputs = label_outputs(labels).all(), .from = {sql::Subquery{series}, step}, .joins = {{all}}};
+  return {
+      .outputs = {{sql::column("buckets", unit.fiscal ? "value_1" : "bucket"), "bucket"}, {sql::constant(1), "once"}},
+      .from = all};
+}
+
+// Adds an empty row for each bucket, for each combination of the other labels. Some warehouses compute a step anew for
+// each use, so it is read once: one row of a combination is copied to every bucket, and to a spare one where it stays
+// itself.
+std::string with_buckets(Steps& steps, const plan::Buckets& buckets, sql::Select measured, std::size_t label_count) {
+  const sql::Select columns = measured;
+  sql::Ranking place{.ties_share = false};
+  for (std::size_t i = 0; i < label_count; ++i) {
+    if (i == buckets.breakdown) place.order.emplace_back(measured.outputs[i].expr);
+    if (i != buckets.breakdown) place.partition.push_back(measured.outputs[i].expr);
+  }
+  measured.outputs.push_back({{place}, "place"});
+  const std::string step = steps.add("_numbered", {measured});
+
+  const catalog::Calendar& calendar = steps.model().calendar;
+  const Expr bucket = sql::column("buckets", "bucket");
+  const Expr is_copy = sql::apply(Op::at_most, {bucket, sql::parameter(buckets.last)});
+  sql::Select filled = select_all(step, columns);
+  filled.joins.push_back({{sql::Subquery{buckets_select(calendar, buckets.first,
+                                                        calendar.plus(buckets.last, 1, buckets.unit), buckets.unit)},
+                           "buckets"},
+                          sql::apply(Op::equal, {sql::column(step, "place"), sql::column("buckets", "once")})});
+  for (std::size_t i = 0; i < filled.outputs.size(); ++i) {
+    Expr& own = filled.outputs[i].expr;
+    if (i == buckets.breakdown || i >= label_count)
+      own = sql::apply(Op::if_else, {is_copy, i < label_count ? bucket : sql::apply(Op::null), own});
+  }
+  return steps.add("_filled", {filled});
 }
 
 // A UNION ALL regrouped by its labels, where a full join would lose the null group.
@@ -55,20 +79,15 @@ Grouping line_up(Steps& steps, const plan::Call& call, std::vector<Grouping> sca
     selects.push_back(std::move(own.select));
   }
   if (roster) selects.push_back(roster_select(steps, call, *roster));
-  own_ranges.resize(selects.size() + 1);
-  const auto widen = [&](sql::Select& select, std::pair<std::size_t, std::size_t> own) {
+  own_ranges.resize(selects.size());
+  for (const auto& [select, own] : std::views::zip(selects, own_ranges)) {
     for (std::size_t i = 0; i < shared.all().size(); ++i)
       select.outputs.push_back(
           {i >= own.first && i < own.second ? shared.all()[i].expr : sql::apply(Op::null), shared.all()[i].name});
-  };
-  for (std::size_t i = 0; i < selects.size(); ++i) widen(selects[i], own_ranges[i]);
+  }
 
   std::string step = steps.add("_measured", selects);
-  if (buckets) {
-    sql::Select empty = buckets_select(steps.model().calendar, *buckets, step, label_count);
-    widen(empty, own_ranges.back());
-    step = steps.add("_filled", {select_all(step, selects.front()), empty});
-  }
+  if (buckets) step = with_buckets(steps, *buckets, select_all(step, selects.front()), label_count);
   Grouping grouping{{.from = {step, step}, .group_by_first = label_count}};
   for (std::size_t i = 0; i < label_count; ++i) grouping.labels.push_back(sql::column(step, label_name(i)));
   for (const auto& [input, position] : positions) {

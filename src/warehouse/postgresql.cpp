@@ -3,7 +3,7 @@
 #include "core/sha256.h"
 #include "net/url.h"
 #include "warehouse/connect.h"
-#include "warehouse/postgresql_and_trino.h"
+#include "warehouse/limits.h"
 #include "warehouse/postgresql_catalog.h"
 #include "warehouse/postgresql_pool.h"
 

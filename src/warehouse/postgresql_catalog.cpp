@@ -5,7 +5,7 @@
 #include <ranges>
 
 #include "core/json.h"
-#include "warehouse/postgresql_and_trino.h"
+#include "warehouse/limits.h"
 
 namespace crossfoot::warehouse::postgresql {
 namespace {

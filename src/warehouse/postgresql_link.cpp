@@ -10,7 +10,7 @@
 
 #include "core/trees.h"
 #include "warehouse/cells.h"
-#include "warehouse/postgresql_and_trino.h"
+#include "warehouse/limits.h"
 #include "warehouse/postgresql_errors.h"
 
 namespace crossfoot::warehouse::postgresql {

@@ -1,6 +1,6 @@
 #include "warehouse/postgresql_pool.h"
 
-#include "warehouse/postgresql_and_trino.h"
+#include "warehouse/limits.h"
 
 namespace crossfoot::warehouse::postgresql {
 namespace {

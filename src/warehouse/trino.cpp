@@ -11,7 +11,7 @@
 #include "net/environment.h"
 #include "net/url.h"
 #include "warehouse/connect.h"
-#include "warehouse/postgresql_and_trino.h"
+#include "warehouse/limits.h"
 #include "warehouse/trino_errors.h"
 #include "warehouse/trino_query.h"
 

@@ -11,7 +11,7 @@
 #include "core/trees.h"
 #include "net/lenient_json.h"
 #include "warehouse/cells.h"
-#include "warehouse/postgresql_and_trino.h"
+#include "warehouse/limits.h"
 #include "warehouse/trino_errors.h"
 
 namespace crossfoot::warehouse::trino {
