@@ -567,19 +567,18 @@ TEST_F(BigQueryClient, TheCatalogFlattensRecordsAndKeepsSimpleKeys) {
   ASSERT_EQ(tables.size(), 2U);
   EXPECT_EQ(tables[0].path, (Strings{"shop-data", "sales", "orders"}));
   using enum sql::Type;
-  using Column = std::tuple<std::string, sql::Type, bool>;
+  using Column = std::pair<std::string, sql::Type>;
   std::vector<Column> columns;
-  for (const auto& column : tables[0].columns)
-    columns.emplace_back(join(column.path, "."), column.type, column.is_required);
-  EXPECT_EQ(columns, (std::vector<Column>{{"id", integer, true},
-                                          {"paid", decimal, false},
-                                          {"at", instant, false},
-                                          {"local", timestamp, false},
-                                          {"hour", unknown, false},
-                                          {"tags", unknown, false},
-                                          {"extra", unknown, false},
-                                          {"lines", unknown, false},
-                                          {"to.place.spot", text, false}}));
+  for (const auto& column : tables[0].columns) columns.emplace_back(join(column.path, "."), column.type);
+  EXPECT_EQ(columns, (std::vector<Column>{{"id", integer},
+                                          {"paid", decimal},
+                                          {"at", instant},
+                                          {"local", timestamp},
+                                          {"hour", unknown},
+                                          {"tags", unknown},
+                                          {"extra", unknown},
+                                          {"lines", unknown},
+                                          {"to.place.spot", text}}));
   EXPECT_EQ(tables[0].columns.back().reading, sql::Reading::geography);
   EXPECT_EQ(tables[0].primary_key + "," + tables[1].primary_key, "id,");
   ASSERT_EQ(tables[0].foreign_keys.size(), 1U);

@@ -294,9 +294,9 @@ TEST_F(Postgresql, TheCatalogSaysHowEachTypeIsRead) {
   const auto catalog = warehouse->catalog();
   EXPECT_EQ(
       outline_of(catalog),
-      "Odd \"name (samples): a integer required, b decimal, c decimal by cast, d real through text, e text, "
+      "Odd \"name: a integer, b decimal, c decimal by cast, d real through text, e text, "
       "f text by cast, g text by cast, h text by cast, i text by cast, j unknown, k unknown, l unknown, m unknown\n"
-      "t (samples): id integer, flag boolean, whole integer, exact decimal, inexact real, words text, day date, "
+      "t: id integer, flag boolean, whole integer, exact decimal, inexact real, words text, day date, "
       "clock timestamp, moment instant");
   EXPECT_EQ(catalog.value().tables.at(1).path, (Strings{schema->name(), "t"}));
   EXPECT_EQ(warehouse->ask(fmt(R"(SELECT lower('É' COLLATE "{}"))", catalog->case_collation)), "é");
@@ -313,11 +313,10 @@ TEST_F(Postgresql, TheCatalogHasEachRowOnceAndOnlyKeysThatHold) {
     CREATE VIEW seen AS SELECT id FROM shops; CREATE MATERIALIZED VIEW kept AS SELECT id FROM shops;
     CREATE MATERIALIZED VIEW unfilled AS SELECT id FROM shops WITH NO DATA)");
   EXPECT_EQ(outline_of(warehouse->catalog()),
-            "animals (samples): id integer\nbirds (samples): id integer required\nkept (samples): id integer\n"
-            "sales (samples): shop integer required, line integer required, unchecked integer, shop to shops.id\n"
-            "seen: id integer\nshops (samples): id integer required, key id");
-  EXPECT_EQ(outline_of(warehouse->catalog({"shops_1", "seen"})),
-            "seen: id integer\nshops_1 (samples): id integer required, key id");
+            "animals: id integer\nbirds: id integer\nkept: id integer\n"
+            "sales: shop integer, line integer, unchecked integer, shop to shops.id\n"
+            "seen: id integer\nshops: id integer, key id");
+  EXPECT_EQ(outline_of(warehouse->catalog({"shops_1", "seen"})), "seen: id integer\nshops_1: id integer, key id");
 }
 
 TEST_F(Postgresql, TheCatalogHasOnlyWhatTheUserMayRead) {
@@ -329,7 +328,7 @@ TEST_F(Postgresql, TheCatalogHasOnlyWhatTheUserMayRead) {
   // With no ?schema=, the default is the one named after the user.
   const std::string url = replaced(schema->url(), "crossfoot@", role + ":a%2Fb@");
   BareWarehouse limited(url.substr(0, url.find('?')));
-  EXPECT_EQ(outline_of(limited.catalog()), "t (samples): id integer");
+  EXPECT_EQ(outline_of(limited.catalog()), "t: id integer");
   EXPECT_EQ(limited.ask("SELECT count(id) FROM t"), "4");
   EXPECT_EQ(code_in(limited.ask("SELECT words FROM t")), "warehouse_refused");
   schema->execute(fmt("DROP OWNED BY {0}; DROP ROLE {0}", role));

@@ -287,12 +287,11 @@ TEST_F(Trino, TheCatalogSaysHowEachTypeIsRead) {
     h date, i timestamp(9), j timestamp(3) with time zone, k time with time zone, l array(bigint), m boolean))");
   schema.execute("CREATE VIEW seen AS SELECT 1 AS one");
   const auto catalog = warehouse.catalog();
-  EXPECT_EQ(
-      outline_of(catalog),
-      "odd \"name (samples): z integer, b decimal, c real through text, d real, e text, f text by cast, "
-      "g text by cast, h date, i timestamp, j instant, k unknown, l unknown, m boolean\nseen (samples): one integer");
+  EXPECT_EQ(outline_of(catalog),
+            "odd \"name: z integer, b decimal, c real through text, d real, e text, f text by cast, "
+            "g text by cast, h date, i timestamp, j instant, k unknown, l unknown, m boolean\nseen: one integer");
   EXPECT_EQ(catalog.value().tables.at(1).path, (Strings{"memory", schema.name(), "seen"}));
-  EXPECT_EQ(outline_of(warehouse.catalog({"Seen"})), "seen (samples): one integer");
+  EXPECT_EQ(outline_of(warehouse.catalog({"Seen"})), "seen: one integer");
   EXPECT_TRUE(outline_of(warehouse.catalog({"seen", "absent"})).contains("has no table absent"));
   EXPECT_TRUE(outline_of(BareWarehouse(schema.url() + "_absent").catalog()).contains("does not exist"));
   EXPECT_TRUE(

@@ -17,14 +17,15 @@ namespace crossfoot::backend {
 
 enum class Engine { postgresql, trino, bigquery };
 
-constexpr auto enum_names(Engine /*tag*/) { return std::to_array<std::string_view>({"postgresql", "trino", "bigquery"}); }
+constexpr auto enum_names(Engine /*tag*/) {
+  return std::to_array<std::string_view>({"postgresql", "trino", "bigquery"});
+}
 
 struct WarehouseColumn {
-  Strings path;          // its name, after those of the records that it lies in
-  std::string declared;  // its type, in the warehouse's words
+  Strings path;                         // its name, after those of the records that it lies in
+  std::string declared;                 // its type, in the warehouse's words
   sql::Type type = sql::Type::unknown;  // so for one that cannot be read
   sql::Reading reading = sql::Reading::as_is;
-  bool is_required = false;
 };
 
 // Of one column.
@@ -37,9 +38,9 @@ struct ForeignKey {
 struct WarehouseTable {
   Strings path;  // in full, as a statement names it
   std::vector<WarehouseColumn> columns;
-  std::string primary_key;  // if it is one column
+  std::string primary_key;               // if it is one column
   std::vector<ForeignKey> foreign_keys;  // to tables of the same schema
-  bool can_sample = false;               // by TABLESAMPLE
+  bool can_sample = false;               // by BigQuery's TABLESAMPLE
   std::string stamp;                     // changes whenever its rows do; empty where nothing is sure to
 };
 
@@ -55,8 +56,8 @@ struct Errand {
 };
 
 // Errors are `cancelled`, `timed_out`, `warehouse_unavailable`, `warehouse_refused` (credentials, rights, or no such
-// database), `over_quota`, `over_byte_cap` and `query_failed`. Their messages name the cause, and hold no credential and
-// no value from a row; that of `query_failed` is only the warehouse's name for the kind of error.
+// database), `over_quota`, `over_byte_cap` and `query_failed`. Their messages name the cause, and hold no credential
+// and no value from a row; that of `query_failed` is only the warehouse's name for the kind of error.
 class Warehouse {
  public:
   virtual ~Warehouse() = default;

@@ -75,7 +75,7 @@ void number_rows(Model& model) {
 
 const Field* row_number_of(const Model& model, std::string_view entity_id) {
   const Field* field = model.find_field(std::string(entity_id) + ".row_number");
-  return field != nullptr && field->is_row_number() ? field : nullptr;
+  return field != nullptr && field->is_row_number() && !model.is_live ? field : nullptr;
 }
 
 void fold_extensions(Model& model) {

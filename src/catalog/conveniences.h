@@ -10,7 +10,7 @@ namespace crossfoot::catalog {
 
 // Gives each table a hidden "row number", for questions about its first and last rows.
 void number_rows(Model& model);
-// Null where the rows are not numbered.
+// Null where the rows are not numbered, or as in a warehouse, only to tell them apart.
 const Field* row_number_of(const Model& model, std::string_view entity_id);
 
 // Where "ship details" has at most one row for each of "ships", the ships get its columns too.

@@ -109,17 +109,20 @@ class Loader {
     };
   }
 
-  void add_sample(const Draft& draft, sql::Schema& schema) const {
+  // A limit alone does not lessen what BigQuery reads.
+  [[nodiscard]] bool& can_sample(const sql::StoredTable& table) {
+    return std::ranges::find(catalog_.tables, table.path, &backend::WarehouseTable::path)->can_sample;
+  }
+
+  void add_sample(const Draft& draft, sql::Schema& schema) {
     if (draft.sample.empty()) return;
     sql::StoredTable& sample = schema[draft.sample] = schema.at(draft.entity.id);
     sample.row_limit = sampled_rows;
-    // A limit alone does not lessen what BigQuery reads.
-    if (warehouse_->engine() == backend::Engine::bigquery &&
-        std::ranges::find(catalog_.tables, sample.path, &backend::WarehouseTable::path)->can_sample)
+    if (can_sample(sample))
       sample.sample_percent = std::max(0.000001, 100.0 * sampled_rows / static_cast<double>(draft.entity.rows));
   }
 
-  Result<> profile(Draft& draft, sql::StoredTable& table) const {
+  Result<> profile(Draft& draft, sql::StoredTable& table) {
     const std::string& id = draft.entity.id;
     sql::Schema own{{id, table}};
     draft.entity.rows = as_count(
@@ -128,7 +131,12 @@ class Loader {
     if (draft.entity.rows > sampled_rows) draft.sample = "_some_" + id;
     add_sample(draft, own);
     const Fetch fetch = fetch_from(own);
-    TRY(profile_in_place(draft, table, fetch));
+    const auto done = profile_in_place(draft, table, fetch);
+    // Nothing in the catalog tells of row-level security, under which BigQuery takes no sample.
+    if (!done && done.error().code == ErrorCode::query_failed && !draft.sample.empty() &&
+        std::exchange(can_sample(table), false))
+      return profile(draft, table);
+    TRY(done);
     assign_roles(draft);
     if (!draft.entity.key.empty()) table.key = std::ranges::find(draft.fields, draft.entity.key, &Field::id)->column;
     return mark_repeated_amounts(draft, probe_of(fetch));

@@ -111,6 +111,17 @@ std::optional<Value> as_type(const Value& cell, Type type) {
   }
 }
 
+// BigQuery drops trailing zeros, by which 12.50 is shown as money is.
+void align_decimals(Table& table) {
+  for (std::size_t i = 0; !table.empty() && i < table.front().size(); ++i) {
+    auto numbers = table | std::views::transform([&](Row& row) { return std::get_if<Decimal>(&row[i]); }) |
+                   std::views::filter([](const Decimal* number) { return number != nullptr; });
+    int scale = 0;
+    for (const Decimal* number : numbers) scale = std::max(scale, number->scale);
+    for (Decimal* number : numbers) *number = number->with_scale(scale).value_or(*number);
+  }
+}
+
 }  // namespace
 
 Result<std::vector<Table>> WarehouseQuery::divide(const Table& rows) const {
@@ -127,6 +138,7 @@ Result<std::vector<Table>> WarehouseQuery::divide(const Table& rows) const {
       cells.push_back(std::move(*cell));
     }
   }
+  std::ranges::for_each(tables, align_decimals);
   return tables;
 }
 

@@ -9,6 +9,7 @@
 #include "net/lenient_json.h"
 #include "net/url.h"
 #include "warehouse/bigquery_values.h"
+#include "warehouse/limits.h"
 
 namespace crossfoot::warehouse::bigquery {
 namespace {
@@ -19,7 +20,6 @@ using net::list_at;
 using net::part_at;
 using net::text_at;
 
-constexpr std::size_t max_tables = 500;
 constexpr std::size_t calls_at_once = 6;
 
 // Leaves out wildcards, partition decorators and whatever could end a quoted name.
@@ -38,7 +38,7 @@ Result<std::set<std::string>> list_tables(const Service& service, const Dataset&
   std::set<std::string> tokens;
   std::string token;
   do {
-    const auto page = service.call({.target = fmt("{}?maxResults={}{}", tables_of(dataset), max_tables + 1,
+    const auto page = service.call({.target = fmt("{}?maxResults={}{}", tables_of(dataset), max_unnamed_tables + 1,
                                                   token.empty() ? "" : "&pageToken=" + net::url_encoded(token))},
                                    limit);
     if (!page) return std::unexpected(page.error().error);
@@ -48,10 +48,10 @@ Result<std::set<std::string>> list_tables(const Service& service, const Dataset&
       if (!is_table_name(name)) return malformed("lists a table with no proper name");
       names.insert(name);
     }
-    if (names.size() > max_tables)
+    if (names.size() > max_unnamed_tables)
       return fail(ErrorCode::warehouse_refused,
                   fmt("The dataset {} has more than {} tables. Add ?tables=a,b to the URL to name those to ask about.",
-                      dataset.name, max_tables));
+                      dataset.name, max_unnamed_tables));
     token = text_at(*page, "/nextPageToken");
     if (!tokens.insert(token).second) return malformed("repeats a page");
   } while (!token.empty());
@@ -65,10 +65,8 @@ Result<> add_columns(std::span<const Json> fields, const WarehouseColumn& record
     const std::string type = text_at(field, "/type");
     const std::string mode = text_at(field, "/mode");
     if (name.empty() || type.empty()) return malformed("holds a column with no name or no type");
-    WarehouseColumn column{.path = record.path,
-                           .declared = mode == "REPEATED" ? fmt("ARRAY<{}>", type) : type,
-                           .type = type_of(field),
-                           .is_required = record.is_required && mode == "REQUIRED"};
+    WarehouseColumn column{
+        .path = record.path, .declared = mode == "REPEATED" ? fmt("ARRAY<{}>", type) : type, .type = type_of(field)};
     column.path.push_back(name);
     if (column.declared == "GEOGRAPHY") column.reading = sql::Reading::geography;
     if (column.declared == "RECORD" || column.declared == "STRUCT") {
@@ -96,7 +94,7 @@ void add_keys(const Json& constraints, const Dataset& dataset, WarehouseTable& t
 Result<WarehouseTable> describe(const Json& metadata, const Dataset& dataset, const std::string& name) {
   if (text_at(metadata, "/tableReference/tableId").empty()) return malformed("describes no table");
   WarehouseTable table{.path = {dataset.project, dataset.name, name}};
-  TRY(add_columns(list_at(metadata, "/schema/fields"), {.is_required = true}, table.columns));
+  TRY(add_columns(list_at(metadata, "/schema/fields"), {}, table.columns));
   add_keys(part_at(metadata, "/tableConstraints"), dataset, table);
   const bool is_plain = text_at(metadata, "/type") == "TABLE" && !metadata.contains("externalDataConfiguration") &&
                         !metadata.contains("biglakeConfiguration");

@@ -1,4 +1,4 @@
-// What the two connections word and bound alike.
+// What the connections word and bound alike.
 #pragma once
 
 #include <algorithm>

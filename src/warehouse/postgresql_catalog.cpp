@@ -18,8 +18,7 @@ using sql::Type;
 // A partition is listed only if it is named, since its parent holds the same rows.
 constexpr std::string_view listed_tables = R"(
 WITH RECURSIVE listed AS (
-  SELECT c.oid, c.relname, c.relkind,
-    c.relkind = 'p' OR (c.relkind = 'r' AND NOT c.relhassubclass) AS keeps_constraints
+  SELECT c.oid, c.relname, c.relkind = 'p' OR (c.relkind = 'r' AND NOT c.relhassubclass) AS keeps_constraints
   FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
   WHERE n.nspname = current_setting('crossfoot.schema') AND has_schema_privilege(n.oid, 'USAGE')
     AND c.relkind IN ('r', 'p', 'v', 'm', 'f') AND c.relispopulated AND has_any_column_privilege(c.oid, 'SELECT')
@@ -31,13 +30,10 @@ constexpr std::string_view columns_query = R"(,
 based AS (
   SELECT oid, oid AS base FROM pg_type WHERE typtype <> 'd' AND oid IN (SELECT typbasetype FROM pg_type)
   UNION ALL SELECT t.oid, b.base FROM pg_type t JOIN based b ON t.typbasetype = b.oid)
-SELECT l.relname, l.relkind IN ('r', 'p', 'm'), a.attname, format_type(a.atttypid, a.atttypmod),
+SELECT l.relname,  a.attname, format_type(a.atttypid, a.atttypmod),
   CASE WHEN t.typtype = 'e' THEN 'anyenum'
        WHEN t.typnamespace = 'pg_catalog'::regnamespace OR (t.typtype = 'b' AND t.typname = 'citext') THEN t.typname
-       ELSE '' END,
-  a.attnotnull AND l.keeps_constraints AND NOT EXISTS (
-    SELECT FROM pg_constraint k
-    WHERE k.conrelid = l.oid AND k.contype = 'n' AND k.conkey = ARRAY[a.attnum] AND NOT k.convalidated)
+       ELSE '' END
 FROM listed l JOIN pg_attribute a ON a.attrelid = l.oid
   LEFT JOIN based b ON b.oid = a.atttypid JOIN pg_type t ON t.oid = coalesce(b.base, a.atttypid)
 WHERE a.attnum > 0 AND NOT a.attisdropped AND has_column_privilege(l.oid, a.attnum, 'SELECT')
@@ -101,9 +97,8 @@ Result<backend::Catalog> read_catalog(const backend::Warehouse& warehouse, const
   for (const Row& row : results[1]) {
     WarehouseTable& table = tables[to_text(row[0])];
     table.path = {schema, to_text(row[0])};
-    table.can_sample = std::get<bool>(row[1]);
-    const auto [type, reading] = reading_of(to_text(row[4]));
-    table.columns.push_back(WarehouseColumn{{to_text(row[2])}, to_text(row[3]), type, reading, std::get<bool>(row[5])});
+    const auto [type, reading] = reading_of(to_text(row[3]));
+    table.columns.push_back(WarehouseColumn{{to_text(row[1])}, to_text(row[2]), type, reading});
   }
   TRY(check_listing({std::from_range, std::views::keys(tables)}, only, schema));
   for (const Row& row : results[2]) {

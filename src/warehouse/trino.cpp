@@ -40,13 +40,12 @@ class Trino final : public backend::Warehouse {
     TRY(check_listing(names, wanted, schema_));
 
     std::map<std::string, backend::WarehouseTable> tables;
-    for (const Row& row : TRY(look_up("table_name, column_name, data_type, is_nullable", "columns", wanted,
-                                      "ORDER BY ordinal_position", errand))) {
+    for (const Row& row :
+         TRY(look_up("table_name, column_name, data_type", "columns", wanted, "ORDER BY ordinal_position", errand))) {
       backend::WarehouseTable& table = tables[to_text(row[0])];
       table.path = {catalog_, schema_, to_text(row[0])};
-      table.can_sample = true;
       const auto [type, reading] = trino::reading_of(to_text(row[2]));
-      table.columns.push_back({{to_text(row[1])}, to_text(row[2]), type, reading, to_text(row[3]) == "NO"});
+      table.columns.push_back({{to_text(row[1])}, to_text(row[2]), type, reading});
     }
     TRY(check_listing({std::from_range, std::views::keys(tables)}, wanted, schema_));
     return backend::Catalog{{std::from_range, std::views::values(tables)}};

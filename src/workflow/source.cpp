@@ -174,7 +174,7 @@ Result<ingest::Source> surveyed(catalog::Model view, const LoadedSource& loaded,
 ingest::Source with_conveniences(const ingest::Source& source) {
   const auto model = std::make_shared<catalog::Model>(*source.model);
   if (model->declarations.empty()) catalog::fold_extensions(*model);
-  if (!model->is_live) catalog::number_rows(*model);
+  catalog::number_rows(*model);
   return {model, source.backend};
 }
 

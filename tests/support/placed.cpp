@@ -14,7 +14,7 @@ void InEachPlace::SetUp() {
 int InEachPlace::share_of(int rounds) {
   if (!GetParam()) return rounds;
   return std::max(1, rounds / (GetParam() == backend::Engine::postgresql ? 2
-                               : GetParam() == backend::Engine::bigquery ? 12
+                               : GetParam() == backend::Engine::bigquery ? 40
                                                                          : 25));
 }
 

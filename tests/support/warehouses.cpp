@@ -280,13 +280,13 @@ std::string outline_of(const Result<backend::Catalog>& catalog) {
   for (const backend::WarehouseTable& table : catalog->tables) {
     Strings parts;
     for (const backend::WarehouseColumn& column : table.columns) {
-      parts.push_back(fmt("{} {}{}{}", join(column.path, "."), types.at(std::to_underlying(column.type)),
-                          readings.at(std::to_underlying(column.reading)), column.is_required ? " required" : ""));
+      parts.push_back(fmt("{} {}{}", join(column.path, "."), types.at(std::to_underlying(column.type)),
+                          readings.at(std::to_underlying(column.reading))));
     }
     if (!table.primary_key.empty()) parts.push_back("key " + table.primary_key);
     for (const auto& [column, target, key] : table.foreign_keys)
       parts.push_back(fmt("{} to {}.{}", column, target, key));
-    lines.push_back(fmt("{}{}: {}", table.path.back(), table.can_sample ? " (samples)" : "", join(parts, ", ")));
+    lines.push_back(fmt("{}: {}", table.path.back(), join(parts, ", ")));
   }
   return join(lines, "\n");
 }
