@@ -24,7 +24,7 @@ std::expected<Arguments, int> parse_arguments(int count, const char* const* valu
     command
         ->add_option(
             "--data", arguments.data,
-            "A data file, a folder of them, a SQLite or DuckDB file, or a model file (default: the retail demo)")
+            "A data file, a folder of them, a SQLite or DuckDB file, a model file, or a postgresql://, trino:// or bigquery:// URL (default: the retail demo)")
         ->check(not_empty)
         ->type_name("SOURCE");
     return command;
