@@ -187,7 +187,7 @@ TEST(Demo, CallersAtOnceGetTheSameBytesAsAnEarlierOne) {
   const auto call = [&] { return contents(must(demo::ensure_demo(sandbox.home(), today))); };
   auto other = std::async(std::launch::async, call);
   const Files made = call();
-  EXPECT_EQ(made.size(), 13);
+  EXPECT_EQ(made.size(), 14);
   EXPECT_TRUE(made == other.get());
   EXPECT_TRUE(made == contents(demo_of(today)));
 }
