@@ -1,16 +1,17 @@
-"""Runs the parts that were asked for, then lists their verdicts. A missed target is a result; a wrong row is a failure."""
+"""Runs the chosen parts, then lists their verdicts. A missed target is a result; a wrong row is a failure."""
 
 import argparse
 import sys
 import time
 
-from bench.parts import day, first, http, memory, peers, plan, start
+from bench.parts import analyses, clients, day, features, first, http, memory, metrics, peers, plan, start
 from bench.report import Verdict
 from bench.rows import BenchError
-from bench.settings import Settings
+from bench.settings import Settings, Shape
 
 PARTS = {
-    module.__name__.rpartition(".")[2]: module for module in (plan, first, peers, day, start, http, memory)
+    module.__name__.rpartition(".")[2]: module
+    for module in (plan, first, peers, day, start, http, memory, features, metrics, analyses, clients)
 }
 
 
@@ -24,9 +25,10 @@ def parse() -> tuple[list[str], Settings]:
     parser.add_argument("--shape", choices=["table", "star"], help="only this shape of the data")
     parser.add_argument("--quick", action="store_true", help="shrink the large inputs, to see that all works")
     parser.add_argument("--worst", type=int, default=5, metavar="N", help="list the N worst questions (default: 5)")
+    parser.add_argument("--only", metavar="WORD", help="only the features under a heading with this word")
     chosen = parser.parse_args()
-    shapes = [chosen.shape] if chosen.shape else ["table", "star"]
-    return chosen.parts or list(PARTS), Settings(shapes, chosen.quick, chosen.worst)
+    shapes: list[Shape] = [chosen.shape] if chosen.shape else ["table", "star"]
+    return chosen.parts or list(PARTS), Settings(shapes, chosen.quick, chosen.worst, chosen.only)
 
 
 def main() -> int:

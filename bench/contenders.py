@@ -5,9 +5,9 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from bench.processes import Command, Piped, crossfoot, run, timed
+from bench.processes import Command, Piped, crossfoot, timed
 from bench.rows import Rows, rows_of
-from bench.settings import FOLDER, PROGRAM
+from bench.settings import FOLDER
 
 PEERS: dict[str, Command] = {
     "Malloy": ["node", FOLDER / "peers/malloy.ts"],
@@ -15,7 +15,7 @@ PEERS: dict[str, Command] = {
     "MetricFlow": [sys.executable, FOLDER / "peers/metricflow_worker.py"],
 }
 SHELL = ["duckdb", "-no-init", "-bail", "-json"]
-NO_CACHE = ["--no-cache"] if "--no-cache" in run([PROGRAM, "ask", "--help"]) else []
+NO_CACHE = "--no-cache"
 
 
 def shell_rows(output: str) -> Rows:

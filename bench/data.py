@@ -61,9 +61,13 @@ def csv(rows: int) -> Path:
 
 def wide(tables: int = 200) -> Path:
     """The star among a company's other tables, which point at each other and share many words: 25 columns a table."""
-    areas = "billing freight payroll warranty campaign supplier fleet facility treasury helpdesk training audit lease tax"
+    areas = (
+        "billing freight payroll warranty campaign supplier fleet facility treasury helpdesk training audit lease tax"
+    )
     things = "claim contract ticket batch request approval shipment budget invoice asset visit review transfer incident"
-    names = [f"{area}_{thing}" for thing, area in itertools.product(things.split(), areas.split())][: tables - len(STAR)]
+    names = [f"{area}_{thing}" for thing, area in itertools.product(things.split(), areas.split())][
+        : tables - len(STAR)
+    ]
     qualifiers = "planned actual gross net opening closing approved disputed"
     kinds = {
         "amount": "(hash(n, {salt}) % 100000 / 100)::DECIMAL(9, 2)",

@@ -8,15 +8,16 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Self
+from typing import Self, TypeVar
 
 from bench.rows import BenchError
 from bench.settings import PROGRAM, TODAY
 
-type Command = Sequence[str | Path]
+Command = Sequence[str | Path]
+Result = TypeVar("Result")
 
 
-def timed[Result](work: Callable[..., Result], *arguments: object) -> tuple[float, Result]:
+def timed(work: Callable[..., Result], *arguments: object) -> tuple[float, Result]:
     start = time.perf_counter()
     result = work(*arguments)
     return time.perf_counter() - start, result
@@ -30,7 +31,8 @@ def scratch() -> Iterator[Path]:
 
 
 def crossfoot(command: str, source: Path | None, *more: str | Path) -> Command:
-    return [PROGRAM, *command.split(), "--today", TODAY, *(["--data", source] if source else []), *more]
+    where: Command = ["--data", source] if source else []
+    return [PROGRAM, *command.split(), "--today", TODAY, *where, *more]
 
 
 def environment(home: Path | None) -> dict[str, str] | None:
@@ -81,7 +83,7 @@ class Piped:
     def read(self) -> str:
         assert self.process.stdout
         if line := self.process.stdout.readline():
-            return line
+            return str(line)
         self.errors.seek(0)
         raise BenchError(f"{self.process.args!r:.200} ended early: {self.errors.read()[-2000:]}")
 

@@ -1,6 +1,7 @@
 """Crossfoot against hand-written SQL, question by question."""
 
 from collections.abc import Sequence
+from statistics import median
 
 from bench.contenders import Crossfoot, Shell
 from bench.questions import Question
@@ -22,3 +23,11 @@ def race(crossfoot: Crossfoot, shell: Shell, questions: Sequence[Question], lap:
             check_agreement(f'Crossfoot on "{question.english}"', found, expected)
         pairs.append(Pair(question.english, ours, theirs))
     return pairs
+
+
+def median_race(crossfoot: Crossfoot, shell: Shell, questions: Sequence[Question], rounds: int) -> list[Pair]:
+    laps = [race(crossfoot, shell, questions, lap) for lap in range(rounds)]
+    return [
+        Pair(same[0].question, median(pair.ours for pair in same), median(pair.theirs for pair in same))
+        for same in zip(*laps, strict=True)
+    ]

@@ -4,7 +4,7 @@ import math
 import re
 from typing import Any
 
-type Rows = list[list[Any]]
+Rows = list[list[Any]]
 
 
 class BenchError(Exception):

@@ -27,7 +27,7 @@ class Client:
     def send(self, path: str, body: bytes, headers: dict[str, str] | None = None) -> str:
         self.connection.request("POST", path, body, {"Cookie": self.cookie, **(headers or {})})
         response = self.connection.getresponse()
-        text = response.read().decode()
+        text = response.read().decode(errors="replace")
         if response.status != 200:
             raise BenchError(f"{path} gave {response.status}: {text[:500]}")
         self.cookie = response.getheader("Set-Cookie", self.cookie).split(";")[0]

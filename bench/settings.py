@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-type Shape = Literal["table", "star"]
+Shape = Literal["table", "star"]
 
 FOLDER = Path(__file__).parent
-PROGRAM = Path(os.environ.get("CROSSFOOT_PROGRAM", FOLDER.parent / "build/release/crossfoot")).absolute()
+PROGRAM = Path(os.environ["CROSSFOOT_PROGRAM"])
 TODAY = "2026-06-17"
 SMALL_ROWS = 100_000
 LARGE_ROWS = 10_000_000
@@ -21,6 +21,8 @@ class Settings:
     """Whether the large inputs are a hundredth of their size."""
     worst: int
     """How many of the worst questions to list behind a figure."""
+    only: str | None
+    """A word of the headings of the features to time."""
 
     def scaled(self, rows: int) -> int:
         return rows // 100 if self.quick else rows

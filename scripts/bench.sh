@@ -16,5 +16,6 @@ fi
 
 CROSSFOOT_BENCH_PEERS=$(npm_prefix peers "${peers[@]}")
 export CROSSFOOT_BENCH_PEERS CROSSFOOT_BENCH_DATA=$cache/bench-data PATH=$tools/bin:$PATH
-export PYTHONPYCACHEPREFIX=$cache/bench-bytecode
+CROSSFOOT_PROGRAM=$(realpath "${CROSSFOOT_PROGRAM:-build/release/crossfoot}")
+export CROSSFOOT_PROGRAM PYTHONPYCACHEPREFIX=$cache/bench-bytecode
 exec python -u -m bench "$@"

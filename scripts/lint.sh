@@ -5,7 +5,7 @@ set -euo pipefail
 # shellcheck source=scripts/environment.sh
 source scripts/environment.sh
 
-ruff_options=(--quiet --no-cache --line-length 120)
+ruff_options=(--quiet --no-cache --line-length 120 --target-version py311)
 
 sources() {
   find src tests -name '*.cpp' -o -name '*.h' | sort
@@ -31,15 +31,15 @@ tidy() {
 case $1 in
   format)
     sources | xargs clang-format -i
-    ruff format "${ruff_options[@]}" scripts/*.py
+    ruff format "${ruff_options[@]}" scripts/*.py bench
     ;;
   tidy) tidy "$2" "$3" ;;
   lint)
     sources | xargs clang-format --dry-run --Werror
     shellcheck --external-sources dev .ci/run scripts/*.sh
-    ruff format --check "${ruff_options[@]}" scripts/*.py
-    ruff check --select E,F,W,I,B,UP,SIM,ANN --ignore ANN401 "${ruff_options[@]}" scripts/*.py
-    mypy --strict --ignore-missing-imports --no-error-summary --cache-dir /dev/null scripts/*.py
+    ruff format --check "${ruff_options[@]}" scripts/*.py bench
+    ruff check --select E,F,W,I,B,UP,SIM,ANN --ignore ANN401 "${ruff_options[@]}" scripts/*.py bench
+    mypy --strict --ignore-missing-imports --no-error-summary --cache-dir /dev/null scripts/*.py bench
     mkdir -p "$2"
     sources | grep '\.cpp$' | xargs -n 1 -P "$(getconf _NPROCESSORS_ONLN)" "$0" tidy "$2"
     echo "lint: clean"

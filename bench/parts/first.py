@@ -1,14 +1,13 @@
 """A verified first answer, with no cache or rollup, against hand-written SQL."""
 
 from collections.abc import Iterator
-from statistics import median
 
 from bench import data
 from bench.contenders import NO_CACHE, Crossfoot, Shell
 from bench.processes import scratch
 from bench.questions import everyday
-from bench.race import race
-from bench.report import Pair, Verdict, count, print_pairs, totals
+from bench.race import median_race
+from bench.report import Verdict, count, print_pairs, totals
 from bench.settings import LARGE_ROWS, SMALL_ROWS, Settings
 
 
@@ -17,14 +16,10 @@ def run(settings: Settings) -> Iterator[Verdict]:
     for rows, rounds, target in sizes:
         for shape in settings.shapes:
             source = data.orders(shape, rows)
-            with scratch() as home, Shell() as shell, Crossfoot(source, home, *NO_CACHE) as crossfoot:
+            with scratch() as home, Shell() as shell, Crossfoot(source, home, NO_CACHE) as crossfoot:
                 crossfoot.load()
                 shell.load(source)
-                laps = [race(crossfoot, shell, everyday(shape), lap) for lap in range(rounds)]
-            pairs = [
-                Pair(same[0].question, median(pair.ours for pair in same), median(pair.theirs for pair in same))
-                for same in zip(*laps, strict=True)
-            ]
+                pairs = median_race(crossfoot, shell, everyday(shape), rounds)
             what = f"{shape}, {count(rows)} rows"
             print_pairs(what, pairs, target, settings.worst)
             ours, theirs = totals(pairs)

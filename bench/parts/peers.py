@@ -20,7 +20,7 @@ def measure(shape: Shape, rows: int, rounds: int) -> dict[str, float]:
     with ExitStack() as stack:
         shell = stack.enter_context(Shell())
         shell.load(source)
-        crossfoot = stack.enter_context(Crossfoot(source, stack.enter_context(scratch()), *NO_CACHE))
+        crossfoot = stack.enter_context(Crossfoot(source, stack.enter_context(scratch()), NO_CACHE))
         crossfoot.load()
         peers = {name: stack.enter_context(Peer(name, shell.schema())) for name in PEERS}
         for name, peer in peers.items():

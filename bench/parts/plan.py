@@ -47,7 +47,7 @@ def measure(shape: Shape) -> dict[str, dict[str, float]]:
         home = stack.enter_context(scratch())
         ways: dict[str, Callable[[Question, int], float]] = {}
         for name, folder in sources.items():
-            ways[name] = partial(plan, stack.enter_context(Crossfoot(folder, home, *NO_CACHE, command="plan")))
+            ways[name] = partial(plan, stack.enter_context(Crossfoot(folder, home, NO_CACHE, command="plan")))
         for name in PEERS:
             ways[name] = partial(compile_with, stack.enter_context(Peer(name, schema)))
         times: dict[str, dict[str, list[float]]] = {name: {} for name in ways}

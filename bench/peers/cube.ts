@@ -13,7 +13,8 @@ function cubeOf(table: string): string {
     return `${column}: {sql: '${column}', type: '${type}', primary_key: ${column === keyOf(table)}}`;
   });
   const joins = lookups.map(
-    (other) => `${other}: {relationship: 'many_to_one', sql: \`\${CUBE}.${keyOf(other)} = \${${other}}.${keyOf(other)}\`}`,
+    (other) =>
+      `${other}: {relationship: 'many_to_one', sql: \`\${CUBE}.${keyOf(other)} = \${${other}}.${keyOf(other)}\`}`,
   );
   const facts = `joins: {${joins}}, measures: {
     total_revenue: {sql: 'revenue', type: 'sum'},
@@ -40,7 +41,11 @@ function translate({ measures, by = [], period, where = {}, quantity_under, top 
     dimensions: by.filter((column) => column !== "month").map(member),
     timeDimensions: granularity || period ? [{ dimension: "orders.order_date", granularity, dateRange: period }] : [],
     filters: [
-      ...Object.entries(where).map(([column, value]) => ({ member: member(column), operator: "equals", values: [value] })),
+      ...Object.entries(where).map(([column, value]) => ({
+        member: member(column),
+        operator: "equals",
+        values: [value],
+      })),
       ...(quantity_under ? [{ member: "orders.quantity", operator: "lt", values: [String(quantity_under)] }] : []),
     ],
     rowLimit: top,
