@@ -28,7 +28,9 @@ void Model::seal() {
 }
 
 const Entity* Model::find_entity(std::string_view id) const {
-  const auto found = std::ranges::find(entities, id, &Entity::id);
+  // The first letter spares most of the comparisons.
+  const auto found = std::ranges::find_if(
+      entities, [&](const Entity& entity) { return !id.empty() && entity.id[0] == id[0] && entity.id == id; });
   return found == entities.end() ? nullptr : &*found;
 }
 
@@ -62,9 +64,12 @@ const Field& Model::field(std::string_view id) const {
 
 std::vector<const Field*> Model::fields_of(std::string_view entity_id) const {
   std::vector<const Field*> own;
-  for (const Field& f : fields) {
-    if (f.entity == entity_id && !f.hidden) own.push_back(&f);
+  const std::string prefix = std::string(entity_id) + '.';
+  for (auto at = field_positions.lower_bound(prefix); at != field_positions.end() && at->first.starts_with(prefix);
+       ++at) {
+    if (!fields[at->second].hidden) own.push_back(&fields[at->second]);
   }
+  std::ranges::sort(own);
   return own;
 }
 

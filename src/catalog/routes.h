@@ -18,6 +18,9 @@ inline bool reaches(const Model& model, std::string_view from, std::string_view 
   return !routes(model, from, to).empty();
 }
 
+// All that `from` reaches, itself included, some more than once.
+std::vector<std::string_view> reached_from(const Model& model, std::string_view from);
+
 // The entities that reach `owner` and all of `others`, without those that do so only through another such.
 Strings nearest_children(const Model& model, Strings others, const std::string& owner);
 

@@ -4,8 +4,6 @@
 
 #include <array>
 
-#include "core/text.h"
-
 namespace crossfoot {
 
 Sha256::Sha256() : context_(EVP_MD_CTX_new(), EVP_MD_CTX_free) {
@@ -18,7 +16,7 @@ std::string Sha256::finish() {
   std::array<unsigned char, 32> digest{};
   EVP_DigestFinal_ex(context_.get(), digest.data(), nullptr);
   std::string hex;
-  for (const unsigned char byte : digest) hex += fmt("{:02x}", byte);
+  for (const unsigned char byte : digest) hex += {"0123456789abcdef"[byte >> 4], "0123456789abcdef"[byte & 15]};
   return hex;
 }
 

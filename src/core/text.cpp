@@ -76,6 +76,22 @@ constexpr auto irregular_nouns = std::to_array<Forms>({{"person", "people"},
                                                        {"kpi", "kpis"},
                                                        {"gas", "gases"}});
 
+const Forms* irregular_forms(std::string_view word) {
+  // Both forms of each start with the same letter.
+  static constexpr auto by_letter = [] {
+    auto sorted = irregular_nouns;
+    std::ranges::sort(sorted);
+    return sorted;
+  }();
+  if (word.empty()) return nullptr;
+  const auto letter = [](const Forms& forms) { return forms.first.front(); };
+  for (const auto* forms = std::ranges::lower_bound(by_letter, word.front(), {}, letter);
+       forms != by_letter.end() && letter(*forms) == word.front(); ++forms) {
+    if (word == forms->first || word == forms->second) return forms;
+  }
+  return nullptr;
+}
+
 bool ends_with_any(std::string_view word, std::initializer_list<std::string_view> endings) {
   return std::ranges::any_of(endings, [&](std::string_view ending) { return word.ends_with(ending); });
 }
@@ -96,13 +112,15 @@ std::int32_t next_character(std::string_view text, std::size_t& at) {
 }
 
 bool is_letter(std::int32_t character) {
-  return character > 0 && (U_GET_GC_MASK(character) & (U_GC_L_MASK | U_GC_M_MASK)) != 0;
+  if (character < 0x80) return (character >= 'a' && character <= 'z') || (character >= 'A' && character <= 'Z');
+  return (U_GET_GC_MASK(character) & (U_GC_L_MASK | U_GC_M_MASK)) != 0;
 }
 
 bool is_currency_sign(std::int32_t character) { return character > 0 && u_charType(character) == U_CURRENCY_SYMBOL; }
 
 bool is_blank(std::int32_t character) {
-  return character > 0 && (u_isUWhiteSpace(character) || character == 0x200B || character == 0xFEFF);
+  if (character < 0x80) return character > 0 && is_space(static_cast<char>(character));
+  return u_isUWhiteSpace(character) || character == 0x200B || character == 0xFEFF;
 }
 
 bool is_utf8(std::string_view text) {
@@ -113,6 +131,9 @@ bool is_utf8(std::string_view text) {
 }
 
 std::string_view trim_slowly(std::string_view text) {
+  while (!text.empty() && is_space(text.back())) text.remove_suffix(1);
+  while (!text.empty() && is_space(text.front())) text.remove_prefix(1);
+  if (text.empty() || (is_ascii(text.front()) && is_ascii(text.back()))) return text;
   const char* first = nullptr;
   const char* last = nullptr;
   for_each_character(text, [&](std::int32_t character, std::string_view bytes) {
@@ -241,9 +262,7 @@ std::string singular(std::string_view phrase) {
   const std::size_t start = phrase.rfind(' ') + 1;
   const std::string_view word = phrase.substr(start);
   const auto without = [&](std::size_t letters) { return std::string(phrase.substr(0, phrase.size() - letters)); };
-  for (const auto& [one, many] : irregular_nouns) {
-    if (word == one || word == many) return without(word.size()).append(one);
-  }
+  if (const Forms* forms = irregular_forms(word)) return without(word.size()).append(forms->first);
   if (word == "ids") return without(1);
   if (word.size() < 4 || !word.ends_with('s') || ends_with_any(word, {"ss", "us", "is"})) return without(0);
   if (word.size() > 4 && word.ends_with("ies")) return without(3) + "y";
@@ -254,9 +273,8 @@ std::string plural(std::string_view phrase) {
   const std::string one = singular(phrase);
   if (one != phrase) return std::string(phrase);
   const std::size_t start = one.rfind(' ') + 1;
-  for (const auto& [word, many] : irregular_nouns) {
-    if (std::string_view(one).substr(start) == word) return one.substr(0, start).append(many);
-  }
+  if (const Forms* forms = irregular_forms(std::string_view(one).substr(start)))
+    return one.substr(0, start).append(forms->second);
   if (one.ends_with('y') && !ends_with_any(one, {"ay", "ey", "oy", "uy"})) return one.substr(0, one.size() - 1) + "ies";
   return one + (ends_with_any(one, {"s", "x", "ch", "sh"}) ? "es" : "s");
 }

@@ -39,17 +39,25 @@ class Tables {
  private:
   [[nodiscard]] sql::Select rewritten(const sql::Select& select) const { return sql::with_sources(select, change()); }
 
+  [[nodiscard]] const catalog::Field* derived_field(const std::string& entity, const std::string& column) const {
+    const auto& positions = model_.field_positions;
+    const std::string prefix = entity + '.';
+    for (auto at = positions.lower_bound(prefix); at != positions.end() && at->first.starts_with(prefix); ++at) {
+      const catalog::Field& field = model_.fields[at->second];
+      if (field.expression && field.column == column) return &field;
+    }
+    return nullptr;
+  }
+
   // Empty if all of the columns are stored. What these are derived from is left to the next round.
   [[nodiscard]] std::optional<sql::Select> with_derived(const std::string& entity, const Columns& columns) const {
     Scope scope(model_, entity, reach_);
     std::vector<sql::Output> outputs;
     bool derives = false;
     for (const std::string& column : columns) {
-      const auto field = std::ranges::find_if(model_.fields, [&](const catalog::Field& f) {
-        return f.expression && f.column == column && f.entity == entity;
-      });
-      derives |= field != model_.fields.end();
-      outputs.push_back({field != model_.fields.end() ? derive(*field, scope) : scope.own(column), column});
+      const catalog::Field* field = derived_field(entity, column);
+      derives |= field != nullptr;
+      outputs.push_back({field != nullptr ? derive(*field, scope) : scope.own(column), column});
     }
     return derives ? std::optional(scope.select(outputs, {})) : std::nullopt;
   }
@@ -96,9 +104,9 @@ class Tables {
 }  // namespace
 
 sql::Query over_stored_tables(sql::Query query, const catalog::Model& model, Scope::Reach reach) {
-  if (model.viewer.rows.empty() &&
-      std::ranges::none_of(model.fields, [](const catalog::Field& field) { return field.expression.has_value(); }))
-    return query;
+  // Derived fields come last.
+  const auto is_derived = [](const catalog::Field& field) { return field.expression.has_value(); };
+  if (model.viewer.rows.empty() && std::none_of(model.fields.rbegin(), model.fields.rend(), is_derived)) return query;
   const Tables tables(model, reach, true);
   return sql::with_sources(std::move(query), tables.change());
 }

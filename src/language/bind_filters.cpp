@@ -102,7 +102,7 @@ class StepBinder {
   }
 
   Result<> add_own(const Predicate& predicate) {
-    if (predicate.verb_date != nullptr && predicate.verb_date->nulls == 0) return {};
+    if (predicate.verb_date != nullptr && predicate.verb_date->nulls == 0 && !draft_.model().is_live) return {};
     // "How many staff report to Ann" does not count Ann.
     const bool counts_rows = draft_.call.entity.empty() && !draft_.request.asks_whether &&
                              draft_.call.breakdowns.empty() && draft_.terms().size() == 1 &&

@@ -1,6 +1,8 @@
 #include "language/chart.h"
 
 #include <algorithm>
+#include <bitset>
+#include <cassert>
 
 #include "core/text.h"
 #include "language/english.h"
@@ -10,6 +12,7 @@ namespace {
 
 constexpr std::size_t max_items = 12000;
 constexpr std::size_t max_covers = 20000;
+constexpr std::size_t max_symbols = 256;
 
 // Phrase types and word classes in one numbering.
 std::size_t symbol_of(const Phrase& phrase) {
@@ -36,6 +39,7 @@ struct Pattern {
 const std::vector<std::vector<Pattern>>& patterns() {
   static const auto indexed = [] {
     std::vector<std::vector<Pattern>> all(phrase_names.size() + word_class_count());
+    assert(all.size() <= max_symbols);
     for (const auto rules : {joint_rules(), noun_rules(), period_rules(), predicate_rules(), measure_rules(),
                              group_rules(), ranking_rules(), threshold_rules(), order_rules(), comparison_rules()}) {
       for (const Rule& rule : rules) {
@@ -55,7 +59,7 @@ const std::vector<std::vector<Pattern>>& patterns() {
 // Goes right to left, so that all that a pattern needs after its first item is already there.
 class ChartBuilder {
  public:
-  ChartBuilder(Chart& chart, const Context& context) : chart_(chart), context_(context) {}
+  ChartBuilder(Chart& chart, const Context& context) : chart_(chart), context_(context), ahead_(chart.size()) {}
 
   bool build() {
     for (std::size_t begin = chart_.size(); begin-- > 0;) {
@@ -68,11 +72,21 @@ class ChartBuilder {
         }
         if (items_ > max_items) return false;
       }
+      for (const Item& item : chart_[begin]) {
+        ahead_[begin].set(symbol_of(item.phrase));
+        if (is_passed_over(item)) ahead_[begin] |= ahead_[item.end];
+      }
     }
     return true;
   }
 
  private:
+  static bool is_passed_over(const Item& item) {
+    static const int article = word_class("article");
+    static const int padding = word_class("padding");
+    return is_word(item, article) || is_word(item, padding);
+  }
+
   void extend(const Pattern& pattern, std::size_t slot, std::size_t at) {
     if (items_ > max_items) return;
     if (slot == pattern.slots.size()) return produce(pattern, at);
@@ -81,10 +95,9 @@ class ChartBuilder {
   }
 
   void fill(const Pattern& pattern, std::size_t slot, std::size_t at) {
-    static const int article = word_class("article");
-    static const int padding = word_class("padding");
+    if (!ahead_[at][pattern.slots[slot].symbol]) return;
     for (const Item& item : chart_[at]) {
-      if (is_word(item, article) || is_word(item, padding)) fill(pattern, slot, item.end);
+      if (is_passed_over(item)) fill(pattern, slot, item.end);
       if (symbol_of(item.phrase) != pattern.slots[slot].symbol) continue;
       matched_[slot] = &item;
       extend(pattern, slot + 1, item.end);
@@ -105,6 +118,7 @@ class ChartBuilder {
 
   Chart& chart_;
   const Context& context_;
+  std::vector<std::bitset<max_symbols>> ahead_;  // at each token, the symbols that a slot could find there
   std::vector<const Item*> matched_;
   std::size_t items_ = 0;
 };

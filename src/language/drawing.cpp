@@ -19,8 +19,10 @@ plan::Drawing drawing_asked(Tokens tokens, std::span<const Leaf> leaves) {
   // "Stacked bars" are stacked before they are bars.
   for (const plan::Drawing drawing :
        {table, waterfall, heat_map, histogram, scatter, pie, facets, stacked, grouped, lines, bars}) {
-    const auto is_said = [&](const std::string& phrase) { return words.contains(" " + phrase + " "); };
-    if (std::ranges::any_of(english()[fmt("{}_word", name_of(drawing))], is_said)) return drawing;
+    const auto is_said = [&](const std::string& phrase) {
+      return words.contains(phrase) && words.contains(" " + phrase + " ");
+    };
+    if (std::ranges::any_of(english()[std::string(name_of(drawing)) + "_word"], is_said)) return drawing;
   }
   return any;
 }

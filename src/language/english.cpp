@@ -1,15 +1,18 @@
 #include "language/english.h"
 
 #include <algorithm>
-#include <cassert>
 #include <ranges>
 #include <unordered_map>
+
+#include "language/drop_together.h"
 
 namespace crossfoot::language {
 namespace {
 
 struct Dictionary {
   std::vector<std::string_view> classes;
+  std::unordered_map<std::string_view, int> class_numbers;
+  // The start of a phrase has an entry too, which may be empty.
   std::unordered_map<std::string, std::vector<Word>> words;
   std::size_t longest = 0;
 };
@@ -21,12 +24,14 @@ const Dictionary& dictionary() {
       const std::size_t dot = std::min(list.find('.'), list.size());
       const std::string_view name = std::string_view(list).substr(0, dot);
       if (name.ends_with("_noun") || name.ends_with("_word")) continue;
-      if (!std::ranges::contains(all.classes, name)) all.classes.push_back(name);
-      const Word word{static_cast<int>(std::ranges::find(all.classes, name) - all.classes.begin()),
-                      std::string_view(list).substr(std::min(dot + 1, list.size()))};
+      if (all.class_numbers.emplace(name, all.classes.size()).second) all.classes.push_back(name);
+      const Word word{all.class_numbers.at(name), std::string_view(list).substr(std::min(dot + 1, list.size()))};
       for (const std::string& phrase : phrases) {
         const auto tokens = tokenise_phrase(phrase);
-        all.words[spaced_key(tokens)].push_back(word);
+        const std::string key = spaced_key(tokens);
+        all.words[key].push_back(word);
+        for (std::size_t at = key.find(' '); at != std::string::npos; at = key.find(' ', at + 1))
+          all.words.try_emplace(key.substr(0, at));
         all.longest = std::max(all.longest, tokens.size());
       }
     }
@@ -49,11 +54,7 @@ const WordLists& english() {
   return lists;
 }
 
-int word_class(std::string_view name) {
-  const auto found = std::ranges::find(dictionary().classes, name);
-  assert(found != dictionary().classes.end());
-  return static_cast<int>(found - dictionary().classes.begin());
-}
+int word_class(std::string_view name) { return dictionary().class_numbers.at(name); }
 
 bool is_any_word(const Item& item, std::initializer_list<std::string_view> classes) {
   const auto* word = std::get_if<Word>(&item.phrase);
@@ -79,16 +80,18 @@ void add_function_words(Tokens tokens, std::vector<Item>& items) {
     for (std::size_t end = begin + 1;
          end <= std::min(tokens.size(), begin + known.longest) && tokens[end - 1].kind < Token::Kind::quoted; ++end) {
       const auto found = known.words.find(spaced_key(tokens.subspan(begin, end - begin)));
+      // A hyphen at the end of the stretch is left out of a longer one.
+      if (found == known.words.end() && tokens[end - 1].kind != Token::Kind::symbol) break;
       if (found == known.words.end()) continue;
       for (const Word& word : found->second)
         items.push_back({begin, end, word, {{begin, end, Leaf::Kind::function_word}}});
     }
   }
   // The "each" of "for each" would only say it all again.
-  const std::vector<Item> all(items.begin() + static_cast<std::ptrdiff_t>(first), items.end());
+  const auto all = std::span(items).subspan(first);
   static const auto repeating =
       std::to_array({word_class("by"), word_class("direction"), word_class("alphabetical"), word_class("how_many")});
-  std::erase_if(items, [&](const Item& item) {
+  drop_together(items, [&](const Item& item) {
     return std::ranges::any_of(repeating, [&](int one) { return is_word(item, one); }) &&
            std::ranges::any_of(all, [&](const Item& longer) {
              return longer.end == item.end && longer.begin < item.begin && longer.phrase == item.phrase;

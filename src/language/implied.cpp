@@ -50,10 +50,26 @@ int fit(const WordLists::Phrases& nouns, const Name& name) {
              : 0;
 }
 
+using Starts = std::vector<std::string_view>;
+
+// A name that the nouns fit has a word that starts as one of these.
+void add_nouns(Starts& starts, const WordLists::Phrases& nouns) {
+  starts.append_range(nouns);
+  for (const std::string& noun : nouns) starts.append_range(vocabulary("short", noun));
+}
+
+// And so has a name that comes of the verb, or tells when it happened.
+Starts starts_of_verb(std::string_view base) {
+  Starts starts{base.substr(0, 1)};
+  for (const std::string_view kind : {"irregular", "noun_of", "when", "records"})
+    add_nouns(starts, vocabulary(kind, base));
+  return starts;
+}
+
 class Implier {
  public:
   Implier(const Names& names, const catalog::Model& model, Tokens tokens, std::vector<Item>& items)
-      : names_(names.all()), model_(model), tokens_(tokens), items_(items), given_(items.size()) {}
+      : names_(names), model_(model), tokens_(tokens), items_(items), given_(items.size()) {}
 
   void add_all() {
     for (begin_ = 0; begin_ < tokens_.size(); ++begin_) {
@@ -82,10 +98,10 @@ class Implier {
            item.leaves[0].field->role == Role::flag;
   }
 
-  [[nodiscard]] bool has_given(const std::function<bool(const Item&)>& fits) const {
+  [[nodiscard]] bool has_given(const auto& fits) const {
     return std::ranges::any_of(std::span(items_).first(given_), fits);
   }
-  [[nodiscard]] bool has_here(const std::function<bool(const Item&)>& fits) const {
+  [[nodiscard]] bool has_here(const auto& fits) const {
     return has_given([&](const Item& item) { return item.begin == begin_ && item.end == end_ && fits(item); });
   }
   [[nodiscard]] std::string with_rest(const std::string& first) const {
@@ -103,16 +119,20 @@ class Implier {
   [[nodiscard]] std::vector<const Field*> best_named(const WordLists::Phrases& nouns,
                                                      const std::function<bool(const Field&)>& suits,
                                                      bool keeps_rivals = false) const {
+    if (nouns.empty()) return {};
+    Starts starts;
+    add_nouns(starts, nouns);
     std::vector<std::pair<const Field*, int>> fits;
-    for (const Name& name : nouns.empty() ? std::span<const Name>() : names_) {
-      const Field* field = field_of(name);
-      if (field != nullptr && suits(*field) && fit(nouns, name) > 0) fits.emplace_back(field, fit(nouns, name));
+    for (const Name* name : names_.starting(starts)) {
+      const Field* field = field_of(*name);
+      if (const int how_well = field != nullptr && suits(*field) ? fit(nouns, *name) : 0)
+        fits.emplace_back(field, how_well);
     }
     std::vector<const Field*> best;
     for (const auto& one : fits) {
       const auto beats_it = [&](const auto& other) {
         // "Area" is before "surface area", but "population" is not.
-        return other.first->entity == one.first->entity && other.second > one.second &&
+        return other.second > one.second && other.first->entity == one.first->entity &&
                (!keeps_rivals || one.first->name.contains(other.first->name));
       };
       if (std::ranges::none_of(fits, beats_it)) best.push_back(one.first);
@@ -132,12 +152,13 @@ class Implier {
   }
 
   void add_verbs() {
+    static const int verb = word_class("verb");
     const std::string& typed = tokens_[begin_].text;
     const bool is_data = has_here([](const Item& item) {
       return item.leaves[0].kind >= Leaf::Kind::name && item.leaves[0].match <= Match::partial;
     });
     const bool is_plain_verb =
-        has_here([](const Item& item) { return is_word(item, word_class("verb")); }) ||
+        has_here([](const Item& item) { return is_word(item, verb); }) ||
         (!is_data && std::ranges::any_of(without_ending(typed, {"s", "ing"}), [&](const std::string& base) {
           return english()["verb"].contains(with_rest(base));
         }));
@@ -150,17 +171,21 @@ class Implier {
     for (const std::string& first : verb_bases(typed)) {
       const std::string base = with_rest(first);
       const bool is_relating = vocabulary("relating", "verb").contains(base);
-      const bool is_verb = looks_like_verb || is_relating ||
-                           std::ranges::any_of(std::array{"records", "when", "amount", "irregular"},
-                                               [&](const char* kind) { return !vocabulary(kind, base).empty(); });
+      const auto has_list = [&](std::string_view kind) { return !vocabulary(kind, base).empty(); };
+      const bool is_verb =
+          looks_like_verb || is_relating ||
+          (is_listed(base) && (has_list("records") || has_list("when") || has_list("amount") || has_list("irregular")));
       relates |= is_relating;
       if (base.size() < 2 || (!is_verb && end_ > begin_ + 1)) continue;
       // Few words are verbs, and only a name that starts as one does can come of it.
       const auto starts_alike = [&](const std::string& word) { return word[0] == base[0]; };
-      for (const Name& name : names_) {
-        if (!is_verb && std::ranges::none_of(name.words, starts_alike)) continue;
-        if (is_verb) add_date_of_verb(base, name, is_plain_verb);
-        if (evokes(base, name, is_verb)) evoked.push_back(id_of(name));
+      if (!is_verb && base.size() <= 3) continue;
+      Starts starts = is_verb ? starts_of_verb(base) : Starts{std::string_view(base).substr(0, base.size() - 1)};
+      starts.append_range(vocabulary("noun_of", base));
+      for (const Name* name : names_.starting(starts)) {
+        if (!is_verb && std::ranges::none_of(name->words, starts_alike)) continue;
+        if (is_verb) add_date_of_verb(base, *name, is_plain_verb);
+        if (evokes(base, *name, is_verb)) evoked.push_back(id_of(*name));
       }
       if (is_verb && (!is_plain_verb || base == "earn")) add_amounts_of_verb(base);
     }
@@ -189,7 +214,8 @@ class Implier {
   // "Closed" may be a status and a date.
   void add_dates_of_participle() {
     for (const std::string& base : is_participle(tokens_[begin_].text) ? verb_bases(tokens_[begin_].text) : Strings()) {
-      for (const Name& name : names_) add_date_of_verb(with_rest(base), name, false);
+      const std::string verb = with_rest(base);
+      for (const Name* name : names_.starting(starts_of_verb(verb))) add_date_of_verb(verb, *name, false);
     }
   }
 
@@ -204,13 +230,13 @@ class Implier {
   // "Weighs" names a weight, and "awarded" an amount awarded.
   void add_amounts_of_verb(const std::string& base) {
     auto fields = best_named(vocabulary("amount", base), [](const Field& one) { return one.is_measure(); });
-    for (const Name& name : fields.empty() ? names_ : std::span<const Name>()) {
-      const Field* field = field_of(name);
+    for (const Name* name : names_.starting(fields.empty() ? starts_of_verb(base) : Starts())) {
+      const Field* field = field_of(*name);
       const auto is_of_verb = [&](const std::string& word) {
         return comes_of_verb(word, base) && !word.ends_with("er") && !word.ends_with("or");
       };
-      if (field != nullptr && field->is_measure() && name.fixed == 0 && base.size() > 3 &&
-          std::ranges::any_of(name.words, is_of_verb))
+      if (field != nullptr && field->is_measure() && name->fixed == 0 && base.size() > 3 &&
+          std::ranges::any_of(name->words, is_of_verb))
         fields.push_back(field);
     }
     // To invoice is to add to the amount of the invoices.
@@ -228,10 +254,13 @@ class Implier {
   // "Unpaid", of a flag "is paid".
   void add_opposite() {
     const std::string& typed = tokens_[begin_].text;
-    for (const Name& name : end_ == begin_ + 1 ? names_ : std::span<const Name>()) {
+    if (end_ > begin_ + 1 || (!typed.starts_with("un") && !typed.starts_with("non") && !typed.starts_with("in") &&
+                              lists_with("opposite", typed).empty()))
+      return;
+    for (const std::size_t at : names_.flags()) {
+      const Name& name = names_.all()[at];
       const Field* field = field_of(name);
-      const std::string word =
-          field != nullptr && field->role == Role::flag ? words_but(name, name.own | name.light) : "";
+      const std::string word = field != nullptr ? words_but(name, name.own | name.light) : "";
       if (!word.empty() && (typed == "un" + word || typed == "non" + word || typed == "in" + word ||
                             vocabulary("opposite", word).contains(typed)))
         add(*flag_is({field}, false), Leaf::Kind::name, field, Match::close);
@@ -241,17 +270,16 @@ class Implier {
   // A date or an amount is evoked only as an attribute, and a key is no more than its table.
   [[nodiscard]] bool evokes(const std::string& base, const Name& name, bool is_verb) const {
     const Field* field = field_of(name);
-    if (field != nullptr ? field->role == Role::time || field->id == model_.entity(field->entity).key
-                         : !std::holds_alternative<Subject>(name.phrase))
-      return false;
+    if (field != nullptr ? field->role == Role::time : !std::holds_alternative<Subject>(name.phrase)) return false;
     // The teacher makes a verb of "teach", but the gear type makes none of "gear".
     const auto comes_of_it = [&](const std::string& word) {
       return base.size() > 2 && (word == base ? is_verb : is_verb || base.size() > 3) && comes_of_verb(word, base);
     };
     const auto is_recorded = [&](const std::string& word) { return vocabulary("records", base).contains(word); };
     const bool is_role = field == nullptr && std::get<Subject>(name.phrase).is_role;
-    return fit(vocabulary("records", base), name) > 0 || (is_role && is_recorded(name.words.front())) ||
-           std::ranges::any_of(name.words, comes_of_it);
+    return (fit(vocabulary("records", base), name) > 0 || (is_role && is_recorded(name.words.front())) ||
+            std::ranges::any_of(name.words, comes_of_it)) &&
+           (field == nullptr || field->id != model_.entity(field->entity).key);
   }
 
   // "Shipped" names a ship date, and "created" a created_at.
@@ -278,8 +306,11 @@ class Implier {
   }
 
   void add_scales(const std::string& adjective, Scale::Degree degree) {
+    static const WordLists::Phrases& order_words = english()["order_word"];
+    static const WordLists::Phrases& dating_words = english()["dating_word"];
+    const bool needs_noun = end_ == begin_ + 1 && order_words.contains(tokens_[begin_].text);
+    if (!needs_noun && !is_listed(adjective) && !dating_words.contains(adjective)) return;
     std::vector<Scale> scales;
-    const bool needs_noun = end_ == begin_ + 1 && english()["order_word"].contains(tokens_[begin_].text);
     for (const bool rises : {true, false}) {
       // "Years of service" is no year.
       const bool is_of_time = vocabulary(rises ? "high" : "low", adjective).contains("year");
@@ -291,9 +322,8 @@ class Implier {
       for (const Field* field : best_named(vocabulary(rises ? "high" : "low", adjective), suits, true))
         scales.push_back({field, rises, degree, needs_noun});
     }
-    for (const catalog::Entity& entity : english()["dating_word"].contains(adjective)
-                                             ? std::span(model_.entities)
-                                             : std::span<const catalog::Entity>()) {
+    for (const catalog::Entity& entity :
+         dating_words.contains(adjective) ? std::span(model_.entities) : std::span<const catalog::Entity>()) {
       const Field* time = model_.find_field(entity.event_time);
       const auto is_its_own = [&](const Scale& scale) {
         return scale.field == time || (!needs_noun && scale.field->entity == entity.id);
@@ -313,8 +343,9 @@ class Implier {
                                                                       : 3;
         };
         // A thing is dear by its price, not by what it cost the seller.
-        const bool is_price = other.field->name.contains("price") && scale.field->name.contains("cost");
-        return other.field->entity == scale.field->entity && (rank(*other.field) < rank(*scale.field) || is_price);
+        return other.field->entity == scale.field->entity &&
+               (rank(*other.field) < rank(*scale.field) ||
+                (other.field->name.contains("price") && scale.field->name.contains("cost")));
       };
       if (std::ranges::none_of(scales, is_nearer)) add(scale, Leaf::Kind::verb, scale.field);
     }
@@ -323,11 +354,10 @@ class Implier {
                                              ? std::span(model_.entities)
                                              : std::span<const catalog::Entity>()) {
       const Field* position = catalog::row_number_of(model_, entity.id);
-      const auto dates_it = [&](const Scale& scale) {
-        return catalog::reaches(model_, entity.id, scale.field->entity);
-      };
-      if (position != nullptr && std::ranges::none_of(scales, dates_it) &&
-          std::ranges::none_of(model_.fields_of(entity.id), &Field::is_date))
+      if (position == nullptr || std::ranges::any_of(model_.fields_of(entity.id), &Field::is_date)) continue;
+      const auto reached = catalog::reached_from(model_, entity.id);
+      const auto dates_it = [&](const Scale& scale) { return std::ranges::contains(reached, scale.field->entity); };
+      if (std::ranges::none_of(scales, dates_it))
         add(Scale{position, adjective == "late", degree, true}, Leaf::Kind::function_word, position);
     }
   }
@@ -339,6 +369,7 @@ class Implier {
            best_named(english()["place_noun"], [](const Field& one) { return one.type == catalog::Type::text; }))
         add(Attribute{field}, Leaf::Kind::name, field);
     }
+    if (word != "when" && word != "who") return;
     const auto is_person = [](const Strings& words) {
       return !words.empty() && vocabulary("broader", "person").contains(singular(words.back()));
     };
@@ -378,7 +409,7 @@ class Implier {
     }
   }
 
-  std::span<const Name> names_;
+  const Names& names_;
   const catalog::Model& model_;
   Tokens tokens_;
   std::vector<Item>& items_;

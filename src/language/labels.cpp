@@ -87,6 +87,7 @@ void Labels::annotate_other_name(const std::string& key, std::string_view typed,
   const std::string spelt = lowercase(typed);
   const bool is_shouted = typed.size() > 1 && std::ranges::all_of(typed, is_upper);
   if (key.size() < 3 && !is_shouted) return;
+  if (!is_listed(key) && !is_listed(spelt) && !key.ends_with("ful") && !key.ends_with("ed")) return;
   std::vector<std::string_view> places = lists_with("place", key);
   if (places.empty()) places = lists_with("place", spelt);
   if (is_shouted && places.empty()) places = lists_with("country_code", spelt);
@@ -114,9 +115,10 @@ void Labels::annotate_value(Tokens words, std::string_view typed, Leaf leaf, std
   const bool is_quoted = leaf.kind == Leaf::Kind::literal;
   const std::size_t before = items.size();
   if (words.size() <= 4) annotate_other_name(key, typed, leaf, items);
+  if (entries.empty()) return;
   // Beside a value that is spelt just so, another name needs its column named: "the state of New York". But
   // "women" may as well be a gender as a department, and "Dutch" a country as a language.
-  for (Item& other : entries.empty() ? std::span<Item>() : std::span(items).subspan(before)) {
+  for (Item& other : std::span(items).subspan(before)) {
     const bool is_as_good =
         is_named(*other.leaves[0].field, "gender_word") ||
         (is_named(*other.leaves[0].field, "homeland_word") && !other.leaves[0].field->name.ends_with("code"));
@@ -163,7 +165,7 @@ void Labels::annotate(std::string_view question, Tokens tokens, std::vector<Item
          end <= std::min(tokens.size(), begin + longest_) && tokens[end - 1].kind < Token::Kind::quoted; ++end) {
       const Tokens words = tokens.subspan(begin, end - begin);
       const std::string_view typed = question.substr(first.begin, words.back().end - first.begin);
-      annotate_value(words, has_case || !is_grammar(words) ? std::string(typed) : lowercase(typed),
+      annotate_value(words, has_case || !is_grammar(words) ? typed : std::string_view(lowercase(typed)),
                      {begin, end, Leaf::Kind::value}, items);
     }
   }

@@ -74,23 +74,25 @@ bool is_made_of(const catalog::Metric& metric, const Item& item, const catalog::
 std::vector<Names::Sense> Names::senses_at(Tokens tokens, std::size_t begin) const {
   std::vector<Sense> found;
   Strings typed;
+  std::string together;
   for (std::size_t end = begin + 1; end <= std::min(tokens.size(), begin + max_phrase_tokens); ++end) {
     if (!is_spoken(tokens[begin]) || tokens[end - 1].kind >= Token::Kind::quoted) break;
-    if (is_spoken(tokens[end - 1])) typed.push_back(singular(tokens[end - 1].text));
+    if (is_spoken(tokens[end - 1])) together += typed.emplace_back(singular(tokens[end - 1].text));
+    if (typed.size() > max_synonym_words && together.size() > longest_key_ + 1) break;
     if (!may_be_name(tokens.subspan(begin, end - begin))) continue;
     const auto take = [&](const std::string& key, Match match, bool needs_company = false) {
       const auto senses = senses_.find(key);
       for (const Sense& sense : senses == senses_.end() ? std::span<const Sense>() : senses->second)
         found.push_back({sense.name, sense.words, end, match, needs_company});
     };
-    take(join(typed, ""), Match::exact);
-    if (tokens[end - 1].text.ends_with("ies"))
-      take(join(typed, "").substr(0, join(typed, "").size() - 1) + "ie", Match::exact);
+    take(together, Match::exact);
+    if (tokens[end - 1].text.ends_with("ies")) take(together.substr(0, together.size() - 1) + "ie", Match::exact);
     // "Check-ins" and "SKUs" are too short to be seen as plurals.
     if (typed.back().size() == 3 && typed.back().ends_with('s') && !is_grammar(tokens.subspan(end - 1, 1)))
-      take(join(typed, "").substr(0, join(typed, "").size() - 1), Match::exact);
+      take(together.substr(0, together.size() - 1), Match::exact);
     if (typed.size() > max_synonym_words) continue;
     const std::string phrase = join(typed, " ");
+    if (typed.size() > 1 && !is_listed(phrase)) continue;
     const bool is_operator = is_grammar(tokens.subspan(begin, end - begin));
     for (const std::string& shorter : vocabulary("short", phrase)) take(key_of(shorter), Match::close, is_operator);
     for (const std::string_view longer : lists_with("short", phrase)) take(key_of(longer), Match::close, is_operator);
@@ -122,9 +124,10 @@ std::vector<Names::Sense> Names::senses_at(Tokens tokens, std::size_t begin) con
       if (column != nullptr && !column->field->is_measure()) sense.match = Match::suggested;
     }
     if (end > begin + 1 || tokens[begin].kind != Token::Kind::word) continue;
-    const auto alike = std::ranges::equal_range(words_, phrase[0], {}, [](const std::string& word) { return word[0]; });
-    for (const std::string& word : alike) {
-      if (!is_operator && !english()["unit_word"].contains(word) && abbreviates(word, phrase)) take(word, Match::close);
+    const auto alike =
+        std::ranges::equal_range(words_, phrase[0], {}, [](const auto& entry) { return entry.first[0]; });
+    for (const std::string& word : alike | std::views::keys) {
+      if (!is_operator && abbreviates(word, phrase) && !english()["unit_word"].contains(word)) take(word, Match::close);
       if (share_a_verb(phrase, word)) take(word, Match::close, !is_participle(word));
     }
   }

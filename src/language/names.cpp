@@ -147,8 +147,28 @@ Names::Names(const catalog::Model& model) : model_(model) {
   }
   for (const catalog::Metric& metric : model.metrics) add_metric(metric);
   for (const catalog::Join& join : model.joins) add_roles(join);
-  std::ranges::sort(words_);
-  words_.erase(std::ranges::unique(words_).begin(), words_.end());
+  std::map<std::string, std::vector<std::size_t>> by_word;
+  for (std::size_t at = 0; at < names_.size(); ++at) {
+    for (const std::string& word : names_[at].words) by_word[word].push_back(at);
+    const auto* attribute = std::get_if<Attribute>(&names_[at].phrase);
+    if (attribute != nullptr && attribute->field->role == catalog::Role::flag) flags_.push_back(at);
+  }
+  words_.assign_range(by_word);
+  for (const std::string& key : senses_ | std::views::keys) longest_key_ = std::max(longest_key_, key.size());
+}
+
+std::vector<const Name*> Names::starting(std::span<const std::string_view> phrases) const {
+  std::vector<const Name*> found;
+  for (const std::string_view phrase : phrases) {
+    const std::string_view start = phrase.substr(0, phrase.find(' '));
+    const auto start_of = [&](const auto& entry) { return std::string_view(entry.first).substr(0, start.size()); };
+    for (const auto& [word, names] : std::ranges::equal_range(words_, start, {}, start_of)) {
+      for (const std::size_t at : names) found.push_back(&names_[at]);
+    }
+  }
+  std::ranges::sort(found);
+  found.erase(std::ranges::unique(found).begin(), found.end());
+  return found;
 }
 
 void Names::add(const Strings& words, const Phrase& phrase, Match match, const Strings& owner, std::size_t prefix) {
@@ -171,7 +191,6 @@ void Names::add(const Strings& words, const Phrase& phrase, Match match, const S
   }
   if (const std::string as_one = singular(join(words, "")); as_one != join(name.words, ""))
     senses_[as_one].push_back({names_.size(), (Name::Bits{1} << words.size()) - 1});
-  words_.append_range(name.words);
   names_.push_back(std::move(name));
 }
 
@@ -187,11 +206,13 @@ void Names::add_field(const Field& field, std::size_t prefix) {
   const Strings owner = thing_of(entity);
   add(words_of(field.name), attribute, Match::exact, owner, prefix);
   // In a table of ports, the column "port" holds their names.
-  const bool has_name = std::ranges::any_of(model_.fields_of(entity.id), [](const Field* other) {
+  const auto is_name = [](const Field* other) {
     return std::ranges::any_of(words_of(other->name),
                                [](const std::string& word) { return word == "name" || word == "nm"; });
-  });
-  if (Strings words = owner; entity.label_fields == Strings{field.id} && !has_name && !field.name.ends_with("title")) {
+  };
+  if (Strings words = owner; entity.label_fields == Strings{field.id} &&
+                             std::ranges::none_of(model_.fields_of(entity.id), is_name) &&
+                             !field.name.ends_with("title")) {
     words.emplace_back("name");
     add(words, attribute, Match::close, owner);
   }
@@ -340,8 +361,11 @@ void Names::add_roles(const catalog::Join& join) {
       add({is_in("to_word", role[0]) ? "destination" : "origin"}, subject, Match::close);
   }
   if (join.role.empty()) return;
+  const auto reached = catalog::reached_from(model_, target.id);
   for (const Field& field : model_.fields) {
-    if (field.hidden || catalog::routes(model_, target.id, field.entity).size() != 1) continue;
+    if (field.hidden || !std::ranges::contains(reached, field.entity) ||
+        catalog::routes(model_, target.id, field.entity).size() != 1)
+      continue;
     Strings names = field.aliases;
     names.push_back(field.name);
     for (const std::string& name : names) {

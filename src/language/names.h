@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <unordered_map>
 #include <vector>
@@ -38,6 +39,10 @@ class Names {
   // What a word that nothing matched may have been meant as: a name misspelt, or a kindred word.
   [[nodiscard]] std::vector<Item> suggest(Tokens tokens, std::size_t at) const;
   [[nodiscard]] const std::vector<Name>& all() const { return names_; }
+  // Those that have a word which starts as one of the phrases does, up to its first space. In the order of `all`.
+  [[nodiscard]] std::vector<const Name*> starting(std::span<const std::string_view> phrases) const;
+  // The names of yes-or-no columns.
+  [[nodiscard]] const std::vector<std::size_t>& flags() const { return flags_; }
 
  private:
   // Some words of a name, which a stretch of the question stands for.
@@ -64,7 +69,9 @@ class Names {
   const catalog::Model& model_;
   std::vector<Name> names_;
   std::unordered_map<std::string, std::vector<Sense>> senses_;  // by their words, run together
-  Strings words_;
+  std::size_t longest_key_ = 0;
+  std::vector<std::pair<std::string, std::vector<std::size_t>>> words_;  // sorted, each with the names that have it
+  std::vector<std::size_t> flags_;
 };
 
 // The lower-case words of a name in any style, without accents.

@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "catalog/routes.h"
+#include "language/drop_together.h"
 
 namespace crossfoot::language {
 namespace {
@@ -174,13 +175,12 @@ bool needs_fewer_tables(const Reading& a, const Reading& b) {
 
 void keep_unbeaten(std::vector<Reading>& readings, const std::function<bool(const Reading&, const Reading&)>& prefers) {
   if (readings.size() < 2) return;
-  std::vector<Reading> kept;
-  for (const Reading& reading : readings) {
-    if (std::ranges::none_of(readings,
-                             [&](const Reading& other) { return prefers(other, reading) && !prefers(reading, other); }))
-      kept.push_back(reading);
-  }
-  if (!kept.empty()) readings = std::move(kept);
+  const auto is_beaten = [&](const Reading& reading) {
+    return std::ranges::any_of(readings, [&](const Reading& other) {
+      return &other != &reading && prefers(other, reading) && !prefers(reading, other);
+    });
+  };
+  if (!std::ranges::all_of(readings, is_beaten)) drop_together(readings, is_beaten);
 }
 
 bool is_loose(const Phrase& phrase) {

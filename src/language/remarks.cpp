@@ -65,6 +65,7 @@ std::optional<Strings> match_remark(std::string_view line, std::string_view list
   std::optional<Strings> best;
   std::size_t longest = 0;
   for (const std::string& phrase : remarks()[list]) {
+    if (tokens.empty() || (phrase[0] != '*' && !phrase.starts_with(tokens.front().text))) continue;
     if (Strings parts; phrase.size() > longest && fits(line, tokens, split(phrase, ' '), parts))
       best = parts, longest = phrase.size();
   }

@@ -60,7 +60,7 @@ std::vector<Measure::Term> amounts_or_count(const Subject& subject, const catalo
   std::vector<Measure::Term> each;
   const std::string noun = subject.entity->name.substr(subject.entity->name.rfind(' ') + 1);
   const auto is_its_amount = [&](const Field& field) {
-    return field.is_measure() && !field.hidden && singular(field.name) == noun;
+    return field.name[0] == noun[0] && field.is_measure() && !field.hidden && singular(field.name) == noun;
   };
   if (!subject.is_generic && std::ranges::any_of(model.fields, is_its_amount)) return each;
   const bool may_mean_amount =

@@ -14,6 +14,7 @@ class Tokeniser {
   Tokeniser(std::string_view text, bool reads_quotes) : text_(text), reads_quotes_(reads_quotes) {}
 
   std::vector<Token> tokens() && {
+    tokens_.reserve(text_.size() / 4 + 1);
     while (at_ < text_.size()) {
       start_ = at_;
       const std::int32_t character = next_character(text_, at_);
@@ -49,6 +50,9 @@ class Tokeniser {
   }
 
   void read_word() {
+    while (at_ < text_.size() && is_lower(text_[at_])) ++at_;
+    if (is_ascii(text_[start_]) && (at_ == text_.size() || text_[at_] == ' '))
+      return add(Kind::word, lowercase(text_.substr(start_, at_ - start_)));
     while (letter_at(at_ + apostrophe_at(at_))) next_character(text_, at_ += apostrophe_at(at_));
     std::string word = replaced(without_accents(fold(text_.substr(start_, at_ - start_))), "’", "'");
     const std::string_view ending = word.ends_with("'s") ? "'s" : word.ends_with("n't") ? "not" : "";

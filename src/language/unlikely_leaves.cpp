@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <ranges>
 
+#include "language/drop_together.h"
 #include "language/english.h"
 
 namespace crossfoot::language {
@@ -53,20 +54,18 @@ bool outranks(const Item& a, const Item& b, const std::vector<Item>& items, bool
 }
 
 void drop_outranked(std::vector<Item>& items, bool has_several_tables) {
-  std::vector<bool> outranked;
-  for (const Item& item : items)
-    outranked.push_back(std::ranges::any_of(items, [&](const Item& other) {
+  drop_together(items, [&](const Item& item) {
+    return std::ranges::any_of(items, [&](const Item& other) {
       return share_span(item, other) && outranks(other, item, items, has_several_tables);
-    }));
-  std::erase_if(items, [&](const Item& item) { return outranked[&item - items.data()]; });
+    });
+  });
 }
 
 // In "the serial numbers of ships", nothing is counted.
 void drop_swallowed_counts(std::vector<Item>& items) {
-  const std::vector<Item> all = items;
-  std::erase_if(items, [&](const Item& word) {
+  drop_together(items, [&](const Item& word) {
     return is_any_word(word, {"how_many"}) && word.end == word.begin + 2 &&
-           std::ranges::any_of(all, [&](const Item& name) {
+           std::ranges::any_of(items, [&](const Item& name) {
              const Leaf& leaf = name.leaves[0];
              return name.begin < word.begin && name.end == word.begin + 1 && leaf.kind == Leaf::Kind::name &&
                     leaf.field != nullptr && !leaf.field->is_measure() && leaf.match <= Match::partial;
@@ -76,22 +75,20 @@ void drop_swallowed_counts(std::vector<Item>& items) {
 
 // "Name those that ..." asks for no column of names.
 void drop_names_that_ask(std::vector<Item>& items) {
-  const std::vector<Item> all = items;
-  std::erase_if(items, [&](const Item& name) {
+  drop_together(items, [&](const Item& name) {
     const auto opens = [&](const Item& word) { return word.end == name.begin && is_any_word(word, {"end", "comma"}); };
     const auto is_request = [&](const Item& word) {
       return word.begin == name.begin && word.end > name.end && is_any_word(word, {"list"});
     };
-    return name.leaves[0].kind == Leaf::Kind::name && std::ranges::any_of(all, is_request) &&
-           (name.begin == 0 || std::ranges::any_of(all, opens));
+    return name.leaves[0].kind == Leaf::Kind::name && std::ranges::any_of(items, is_request) &&
+           (name.begin == 0 || std::ranges::any_of(items, opens));
   });
 }
 
 // "Have yet to sail" is a negation.
 void drop_filler_of_negation(std::vector<Item>& items) {
-  const std::vector<Item> all = items;
-  std::erase_if(items, [&](const Item& word) {
-    return is_any_word(word, {"filler"}) && std::ranges::any_of(all, [&](const Item& other) {
+  drop_together(items, [&](const Item& word) {
+    return is_any_word(word, {"filler"}) && std::ranges::any_of(items, [&](const Item& other) {
              return other.begin == word.begin && is_any_word(other, {"negator"});
            });
   });
@@ -137,12 +134,11 @@ void drop_verbs_left_alone(Tokens tokens, std::vector<Item>& items) {
 
 // A line chart is no chart of lines.
 void drop_kinds_of_chart(Tokens tokens, std::vector<Item>& items) {
-  const std::vector<Item> all = items;
-  std::erase_if(items, [&](const Item& name) {
+  drop_together(items, [&](const Item& name) {
     return name.leaves[0].kind >= Leaf::Kind::name && name.end < tokens.size() &&
            english()["drawing_word"].contains(tokens[name.end].text) &&
            std::ranges::any_of(
-               all,
+               items,
                [&](const Item& word) {
                  return word.begin == name.begin && word.end == name.end + 1 && is_any_word(word, {"chart"});
                });
@@ -162,10 +158,10 @@ void drop_others_columns(Tokens tokens, std::vector<Item>& items) {
     return std::holds_alternative<Attribute>(item.phrase) && leaf.match == Match::partial &&
            leaf.field->entity == entity && leaf.field->name.starts_with(prefix) == is_theirs;
   };
-  const std::vector<Item> all = items;
-  std::erase_if(items, [&](const Item& item) {
-    return is_part(item, false) &&
-           std::ranges::any_of(all, [&](const Item& other) { return share_span(item, other) && is_part(other, true); });
+  drop_together(items, [&](const Item& item) {
+    return is_part(item, false) && std::ranges::any_of(items, [&](const Item& other) {
+             return share_span(item, other) && is_part(other, true);
+           });
   });
 }
 

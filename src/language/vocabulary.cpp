@@ -18,43 +18,52 @@ const WordLists& lists() {
   return all;
 }
 
-// From each phrase to the names of the lists that have it.
-const std::unordered_multimap<std::string_view, std::string_view>& memberships() {
+struct List {
+  std::string_view kind;
+  std::string_view subject;
+  const WordLists::Phrases* phrases;
+};
+
+struct Entry {
+  std::vector<List> about;    // the lists whose subject the phrase is
+  std::vector<List> holding;  // the lists that have it, in order
+};
+
+const Entry& entry_for(std::string_view phrase) {
+  static const Entry none;
   static const auto index = [] {
-    std::unordered_multimap<std::string_view, std::string_view> all(8192);
-    for (const auto& [name, phrases] : lists().all()) {
-      for (const std::string& phrase : phrases) all.emplace(phrase, name);
+    std::unordered_map<std::string_view, Entry> all(8192);
+    for (const auto& [key, phrases] : lists().all()) {
+      const std::string_view name = key;
+      const List list{name.substr(0, name.find('.')), name.substr(name.find('.') + 1), &phrases};
+      all[list.subject].about.push_back(list);
+      for (const std::string& held : phrases) all[held].holding.push_back(list);
     }
     return all;
   }();
-  return index;
+  const auto found = index.find(phrase);
+  return found == index.end() ? none : found->second;
 }
 
 }  // namespace
 
 const WordLists::Phrases& vocabulary(std::string_view kind, std::string_view subject) {
   static const WordLists::Phrases none;
-  using Subjects = std::unordered_map<std::string_view, const WordLists::Phrases*>;
-  static const auto by_kind = [] {
-    std::unordered_map<std::string_view, Subjects> all;
-    for (const auto& [list, phrases] : lists().all()) {
-      const std::string_view name = list;
-      all[name.substr(0, name.find('.'))].emplace(name.substr(name.find('.') + 1), &phrases);
-    }
-    return all;
-  }();
-  const Subjects& subjects = by_kind.at(kind);
-  const auto found = subjects.find(subject);
-  return found == subjects.end() ? none : *found->second;
+  const auto& about = entry_for(subject).about;
+  const auto found = std::ranges::find(about, kind, &List::kind);
+  return found == about.end() ? none : *found->phrases;
+}
+
+bool is_listed(std::string_view phrase) {
+  const Entry& entry = entry_for(phrase);
+  return !entry.about.empty() || !entry.holding.empty();
 }
 
 std::vector<std::string_view> lists_with(std::string_view kind, std::string_view phrase) {
   std::vector<std::string_view> subjects;
-  const auto [first, last] = memberships().equal_range(phrase);
-  for (const std::string_view name : std::ranges::subrange(first, last) | std::views::values) {
-    if (name.starts_with(kind) && name[kind.size()] == '.') subjects.push_back(name.substr(kind.size() + 1));
+  for (const List& list : entry_for(phrase).holding) {
+    if (list.kind == kind) subjects.push_back(list.subject);
   }
-  std::ranges::sort(subjects);
   return subjects;
 }
 

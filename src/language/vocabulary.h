@@ -10,6 +10,8 @@ namespace crossfoot::language {
 
 // The members of the list `kind.subject`; none if there is no such list.
 const WordLists::Phrases& vocabulary(std::string_view kind, std::string_view subject);
+// Whether any list has the phrase, or has it as its subject.
+bool is_listed(std::string_view phrase);
 // The subject of each list of that kind which has the phrase.
 std::vector<std::string_view> lists_with(std::string_view kind, std::string_view phrase);
 // The other members of those lists.

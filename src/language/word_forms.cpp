@@ -75,6 +75,7 @@ bool is_english(std::string_view word) {
 
 bool abbreviates(std::string_view shorter, std::string_view word) {
   if (shorter.size() < 3 || word.size() <= shorter.size() || shorter[0] != word[0]) return false;
+  if (!word.contains(shorter[1]) || !word.contains(shorter[2])) return false;
   std::string consonants(word.substr(0, 1));
   std::ranges::copy_if(word.substr(1), std::back_inserter(consonants), std::not_fn(is_vowel));
   std::size_t matched = 0;

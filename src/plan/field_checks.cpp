@@ -130,17 +130,16 @@ Strings FieldChecks::field_ids(const Term& term) const {
 }
 
 Result<> FieldChecks::check_permitted(const Term& term, const Field& field, Use use) const {
-  const bool is_its_time = &field == event_time(model, term);
+  const auto is_exempt = [&] { return is_trusted_ || &field == event_time(model, term); };
   const auto& listed_for_role = model.viewer.dimensions;
   const bool splits = use == Use::shown || use == Use::pseudonymous;
-  if (!is_its_time && !is_trusted_ &&
-      (field.barred || (splits && listed_for_role && field.is_measure() && !listed_for_role->contains(field.id))))
+  if ((field.barred || (splits && listed_for_role && field.is_measure() && !listed_for_role->contains(field.id))) &&
+      !is_exempt())
     return denied(model, field.name, field.id);
   const bool hides_names = field.personal == Personal::name && (use == Use::pseudonymous || use == Use::counted);
   if (field.personal != Personal::no && !policy_.show_personal && !hides_names)
     return fail(ErrorCode::personal_data, fmt("\"{}\" is personal data.", field.name), field.id);
-  if (!is_its_time && !is_trusted_ && term.metric != nullptr && term.metric->dimensions &&
-      !term.metric->dimensions->contains(field.id))
+  if (term.metric != nullptr && term.metric->dimensions && !term.metric->dimensions->contains(field.id) && !is_exempt())
     return fail(ErrorCode::not_allowed, fmt("\"{}\" cannot be split or filtered by {}.", term.metric->name, field.name),
                 field.id, field_ids(term));
   return check_settled(field.open, field.id);
