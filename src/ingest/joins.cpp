@@ -1,6 +1,8 @@
 #include "ingest/joins.h"
 
 #include <algorithm>
+#include <map>
+#include <set>
 
 #include "catalog/routes.h"
 #include "ingest/vocabulary.h"
@@ -46,6 +48,18 @@ int name_match(const Field& from, const Field& key, const Draft& table) {
   return shares_ending || source == noun ? (is_named_after_table ? 3 : 1) : 0;
 }
 
+// A name that matches `key` ends with one of these.
+Strings endings_for(const Field& key, const Draft& table) {
+  const Strings words = Name(key.heading).words();
+  const Strings table_words = Name(table.source_name).words();
+  if (words.empty() || table_words.empty()) return {};
+  const std::string target = squeezed(words);
+  const std::string& noun = table_words.back();
+  if (Name(key.heading).is("identifier") || Name(key.heading).is("label")) return {noun + target, noun};
+  if (key.id == table.entity.key) return {words.size() > 2 ? words[words.size() - 2] + words.back() : target, noun};
+  return name_match(key, key, table) > 0 ? Strings{target} : Strings();
+}
+
 bool can_join(const Field& a, const Field& b) {
   return a.type == b.type && (a.type == Type::integer || a.type == Type::text || a.type == Type::date);
 }
@@ -74,6 +88,9 @@ class JoinFinder {
   Result<std::vector<catalog::Join>> find() && {
     for (Draft& draft : drafts_) {
       for (const DeclaredJoin& join : draft.joins) add_declared(draft, join);
+      for (Field& key : drafts_.size() > 1 ? std::span(draft.fields) : std::span<Field>()) {
+        for (std::string& ending : endings_for(key, draft)) keys_by_ending_[std::move(ending)].emplace(&draft, &key);
+      }
     }
     for (Draft& draft : drafts_) {
       for (Field& field : draft.fields) {
@@ -87,6 +104,8 @@ class JoinFinder {
   }
 
  private:
+  using Keys = std::set<std::pair<const Draft*, Field*>>;
+
   void add(Field& from, Field& key, bool declared) {
     if (std::ranges::contains(joins_, from.id, &catalog::Join::from)) return;
     joins_.push_back({from.id, key.id, declared});
@@ -110,19 +129,29 @@ class JoinFinder {
             join.column, join.table));
   }
 
+  // So that not every column is compared with every other.
+  [[nodiscard]] Keys keys_for(const Field& from) const {
+    const std::string source = squeezed(Name(from.heading).words());
+    Keys keys;
+    for (std::string_view ending = source; !ending.empty(); ending.remove_prefix(1)) {
+      if (const auto found = keys_by_ending_.find(ending); found != keys_by_ending_.end())
+        keys.insert_range(found->second);
+    }
+    return keys;
+  }
+
   // To the one table that the name fits best.
   Result<> infer(Draft& draft, Field& from) {
     std::vector<Field*> best;
     if (from.unique && name_match(from, from, draft) == certain) return {};
     int best_match = 1;
-    for (Draft& table : drafts_) {
-      for (Field& key : &table == &draft ? std::span<Field>() : std::span(table.fields)) {
-        const int match = key.hidden || (key.is_measure() && !key.role_is_guess) ? 0 : name_match(from, key, table);
-        if (match < best_match || (match < likely && !key.unique)) continue;
-        if (match > best_match) best.clear();
-        best_match = match;
-        best.push_back(&key);
-      }
+    for (const auto& [table, key] : keys_for(from)) {
+      if (table == &draft || key->hidden || (key->is_measure() && !key->role_is_guess)) continue;
+      const int match = name_match(from, *key, *table);
+      if (match < best_match || (match < likely && !key->unique)) continue;
+      if (match > best_match) best.clear();
+      best_match = match;
+      best.push_back(key);
     }
     if (best.size() != 1) return {};
     Field& key = *best.front();
@@ -135,13 +164,16 @@ class JoinFinder {
       add(from, key, false);
     } else if (best_match >= likely && from.role == Role::identifier && !from.is_empty) {
       draft.entity.changes.push_back(fmt("{}: not joined to {}, because {}.", from.heading, key.id,
-                                         key.unique ? "their values do not match" : "values repeat there"));
+                                         !key.unique           ? "values repeat there"
+                                         : can_join(from, key) ? "their values do not match"
+                                                               : "their types differ"));
     }
     return {};
   }
 
   std::vector<Draft>& drafts_;
   const Probe& probe_;
+  std::map<std::string, Keys, std::less<>> keys_by_ending_;
   std::vector<catalog::Join> joins_;
 };
 

@@ -18,6 +18,8 @@ using sql::quoted_name;
 
 // Up to this many rows, distinct values are counted exactly.
 constexpr std::int64_t small_table = 100'000;
+// Up to this many, that is done in a list: to set up the hash tables for one column takes longer.
+constexpr std::int64_t tiny_table = 5000;
 constexpr std::size_t columns_at_once = 100;
 constexpr std::size_t sample_size = 1000;
 
@@ -29,6 +31,14 @@ Result<bool> repeats_often(const Draft& draft, const std::string& column, backen
   return as_count(counts[0]) * 2 < as_count(counts[1]);
 }
 
+std::string distinct_count(const Draft& draft, const Field& field) {
+  const std::string column = quoted_name(field.column);
+  if (draft.entity.rows > small_table) return fmt("approx_count_distinct({})", column);
+  // In a list, no NaN equals another.
+  if (draft.entity.rows > tiny_table || field.type == Type::real) return fmt("count(DISTINCT {})", column);
+  return fmt("coalesce(list_unique(list({})), 0)::BIGINT", column);
+}
+
 Result<> measure(const Draft& draft, std::span<Field> fields, backend::Workbench& bench) {
   const bool is_small = draft.entity.rows <= small_table;
   Strings outputs;
@@ -38,8 +48,7 @@ Result<> measure(const Draft& draft, std::span<Field> fields, backend::Workbench
     outputs.push_back(fmt("count({})", column));
     // Text that repeats is counted exactly later, when its labels are gathered.
     const bool is_counted_later = is_text && (is_small || TRY(repeats_often(draft, column, bench)));
-    outputs.push_back(is_counted_later ? "0"
-                                       : fmt("{}{})", is_small ? "count(DISTINCT " : "approx_count_distinct(", column));
+    outputs.push_back(is_counted_later ? "0" : distinct_count(draft, field));
     outputs.push_back(is_text ? "0, 0" : fmt("min({0}), max({0})", column));
   }
   const Row row = TRY(bench.query(fmt("SELECT {} FROM {}", join(outputs, ", "), draft.table()))).at(0);

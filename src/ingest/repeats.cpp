@@ -1,6 +1,7 @@
 #include "ingest/repeats.h"
 
 #include <algorithm>
+#include <ranges>
 
 #include "ingest/vocabulary.h"
 #include "sql/render.h"
@@ -13,27 +14,33 @@ using sql::quoted_name;
 
 namespace {
 
-// How many ids have several rows with an amount, and for how many of them it is not always the same.
-sql::Select groups_that_differ(const Draft& draft, const Field& id, const Field& amount) {
+constexpr std::size_t amounts_at_once = 50;
+
+// For each amount, how many ids have several rows with one, and for how many of them it is not always the same.
+sql::Select groups_that_differ(const Draft& draft, const Field& id, std::span<Field* const> amounts) {
   using enum sql::Op;
   using sql::column, sql::folded, sql::Fold;
   constexpr std::int64_t enough_rows = 50'000;
-  const sql::Select first{.outputs = {{column("t", id.column), "id"}, {column("t", amount.column), "amount"}},
-                          .from = {draft.some_rows(), "t"},
-                          .limit = enough_rows};
-  const sql::Expr value = column("t", "amount");
-  const sql::Select groups{
-      .outputs = {{column("t", "id"), "id"},
-                  {folded(Fold::count_rows), "rows"},
-                  {sql::apply(less, {folded(Fold::min, {value}), folded(Fold::max, {value})}), "differs"}},
-      .from = {sql::Subquery{first}, "t"},
-      .where = sql::apply(all_of, {sql::apply(is_not_null, {column("t", "id")}),
-                                   sql::apply(negation, {sql::apply(equal, {value, sql::constant(0)})})}),
-      .group_by_first = 1};
-  return {.outputs = {{folded(Fold::count_rows), "groups"},
-                      {folded(Fold::count_rows, {}, column("t", "differs")), "differing"}},
-          .from = {sql::Subquery{groups}, "t"},
-          .where = sql::apply(greater, {column("t", "rows"), sql::constant(1)})};
+  sql::Select first{
+      .outputs = {{column("t", id.column), "id"}}, .from = {draft.some_rows(), "t"}, .limit = enough_rows};
+  sql::Select groups{.outputs = {{column("t", "id"), "id"}},
+                     .where = sql::apply(is_not_null, {column("t", "id")}),
+                     .group_by_first = 1};
+  sql::Select counts;
+  for (const auto& [at, amount] : std::views::enumerate(amounts)) {
+    const auto named = [&](std::string_view what) { return fmt("{}_{}", what, at); };
+    first.outputs.push_back({sql::apply(nullif, {column("t", amount->column), sql::constant(0)}), named("amount")});
+    const sql::Expr value = column("t", named("amount"));
+    groups.outputs.push_back({folded(Fold::count, {value}), named("rows")});
+    groups.outputs.push_back(
+        {sql::apply(less, {folded(Fold::min, {value}), folded(Fold::max, {value})}), named("differs")});
+    const sql::Expr has_several = sql::apply(greater, {column("t", named("rows")), sql::constant(1)});
+    counts.outputs.push_back({folded(Fold::count_rows, {}, has_several), named("groups")});
+    counts.outputs.push_back({folded(Fold::count_rows, {}, column("t", named("differs"))), named("differing")});
+  }
+  groups.from = {sql::Subquery{first}, "t"};
+  counts.from = {sql::Subquery{groups}, "t"};
+  return counts;
 }
 
 }  // namespace
@@ -76,15 +83,20 @@ Result<> mark_repeated_amounts(Draft& draft, const Probe& probe) {
   const auto id = std::ranges::find_if(draft.fields, is_order_id);
   if (id == draft.fields.end()) return {};
   const std::string noun = Name(id->heading).words().front();
-  for (Field& amount : draft.fields) {
-    if (amount.role != Role::additive || amount.distinct < 2) continue;
-    const Row counts = TRY(probe(groups_that_differ(draft, *id, amount)));
-    // Two equal lines in a few orders may be chance, unless the name says whose amount it is.
-    const std::int64_t convincing = Name(amount.heading).text().starts_with(noun) ? 1 : 8;
-    if (as_count(counts[0]) < convincing || as_count(counts[1]) > 0) continue;
-    amount.repeated_for = noun;
-    draft.entity.changes.push_back(
-        fmt("{}: the same on every row of each {}, so it is not added up.", amount.heading, noun));
+  std::vector<Field*> amounts;
+  for (Field& field : draft.fields) {
+    if (field.role == Role::additive && field.distinct >= 2) amounts.push_back(&field);
+  }
+  for (const auto some : std::span(amounts) | std::views::chunk(amounts_at_once)) {
+    const Row row = TRY(probe(groups_that_differ(draft, *id, some)));
+    for (const auto& [amount, counts] : std::views::zip(some, row | std::views::chunk(2))) {
+      // Two equal lines in a few orders may be chance, unless the name says whose amount it is.
+      const std::int64_t convincing = Name(amount->heading).text().starts_with(noun) ? 1 : 8;
+      if (as_count(counts[0]) < convincing || as_count(counts[1]) > 0) continue;
+      amount->repeated_for = noun;
+      draft.entity.changes.push_back(
+          fmt("{}: the same on every row of each {}, so it is not added up.", amount->heading, noun));
+    }
   }
   return {};
 }

@@ -1,6 +1,7 @@
 #include "ingest/roles.h"
 
 #include <algorithm>
+#include <map>
 
 #include "catalog/disclosure.h"
 #include "catalog/routes.h"
@@ -202,17 +203,19 @@ void link_currencies(catalog::Model& model) {
     if (!Name(currency.heading).ends_with("currency_column") || currency.is_measure()) continue;
     currency.is_sole_currency = currency.distinct < 2;
     if (currency.is_sole_currency) continue;
+    std::map<std::string_view, bool> has_one_route;
+    for (const catalog::Entity& entity : model.entities)
+      has_one_route[entity.id] = catalog::routes(model, entity.id, currency.entity).size() == 1;
     for (Field& amount : model.fields) {
+      if (!amount.is_measure() || !has_one_route.at(amount.entity)) continue;
       const Name name(amount.heading);
       const bool is_money =
-          amount.is_measure() &&
           (name.has("money") || name.text() == "total" || name.text().ends_with(" total") || amount.role_is_guess) &&
           amount.unit == catalog::Unit::none;
       const bool is_nearer =
           amount.currency_field.empty() ||
           (currency.entity == amount.entity && model.field(amount.currency_field).entity != amount.entity);
-      if (is_money && is_nearer && catalog::routes(model, amount.entity, currency.entity).size() == 1)
-        amount.currency_field = currency.id;
+      if (is_money && is_nearer) amount.currency_field = currency.id;
     }
   }
 }
