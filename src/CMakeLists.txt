@@ -37,4 +37,6 @@ set_source_files_properties(cli/arguments.cpp PROPERTIES
 
 add_executable(crossfoot main.cpp)
 target_link_libraries(crossfoot PRIVATE cli)
+# The loader looks for each symbol in one library after another, and most of the 38,000 are in these two.
+target_link_options(crossfoot PRIVATE "LINKER:--push-state,--no-as-needed,${duckdb_LIBRARY},-lstdc++,--pop-state")
 set_target_properties(crossfoot PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR})
