@@ -14,64 +14,98 @@ const Engine& engine() {
   return made;
 }
 
-Result<sql::GuardedStatement> guard(const std::string& text) {
-  return sql::guard({text}, *engine().source.backend, {"t"});
-}
+// Names are written in backticks here.
+Result<sql::GuardedStatement> guard(const std::string& text) { return sql::guard({replaced(text, "`", "\"")}, {"t"}); }
 
 TEST(Guard, AllowsOneSelectOverListedTables) {
-  EXPECT_TRUE(guard(
-      "WITH _a AS (SELECT t.k, sum(t.x) AS x_1 FROM t GROUP BY 1) SELECT _a.k FROM _a UNION ALL SELECT t.k FROM t"));
+  for (const char* text :
+       {"WITH `_a` AS (SELECT `t`.`k`, sum(`t`.`x`) AS `x_1` FROM `t` GROUP BY 1) SELECT `_a`.`k` FROM `_a` UNION ALL "
+        "SELECT `t`.`k` FROM `t`",
+        "SELECT count(*) * 2 AS `n_1` FROM `t` WHERE `t`.`x` IS NOT DISTINCT FROM $1 ORDER BY `n_1`",
+        "SELECT `t`.`a``; DROP TABLE t; --` FROM `t`"})
+    EXPECT_TRUE(guard(text)) << text;
 }
 
 TEST(Guard, RefusesEverythingElse) {
-  for (const char* text : {"DROP TABLE t",
-                           "SELECT 1 FROM t; SELECT 2 FROM t",
-                           "CREATE TEMP MACRO sum(x) AS 42",
-                           "INSERT INTO t VALUES ('c', 3)",
-                           "SET threads = 1",
-                           "COPY t TO 'out.csv'",
-                           "DESCRIBE t",
-                           "SUMMARIZE t",
-                           "PIVOT t ON k",
-                           "not sql",
-                           "",
-                           "SELECT * FROM t",
-                           "SELECT secret.s FROM secret",
-                           "SELECT 1 FROM 'secret.csv'",
-                           "SELECT 1 FROM read_csv('secret.csv')",
-                           "SELECT 1 FROM duckdb_settings()",
-                           "SELECT 1 FROM query('FROM secret')",
-                           "SELECT 1 FROM information_schema.tables",
-                           "SELECT 1 FROM other.t",
-                           "SELECT current_setting('threads') FROM t",
-                           "SELECT current_user FROM t",
-                           "SELECT (SELECT secret.s FROM secret) FROM t",
-                           "SELECT 1 FROM t WHERE t.x IN (SELECT secret.s FROM secret)",
-                           "SELECT 1 FROM t LEFT JOIN secret ON TRUE",
-                           "SELECT 1 FROM t UNION ALL SELECT 1 FROM t UNION ALL SELECT 1 FROM secret",
-                           "SELECT 1 FROM t ORDER BY (SELECT 1 FROM secret)",
-                           "SELECT sum(t.x) FILTER (WHERE random() > 0) FROM t",
-                           "SELECT lag(t.x) OVER () FROM t",
-                           "WITH secret AS (SELECT 1 FROM secret) SELECT 1 FROM secret",
-                           "SELECT 1 FROM (WITH secret AS (SELECT 1 FROM t) SELECT 1 FROM secret) AS a, secret",
-                           "WITH RECURSIVE r AS (SELECT 1 FROM t UNION ALL SELECT 1 FROM r) SELECT 1 FROM r",
-                           "SELECT 1 FROM generate_series(1, (SELECT 1 FROM secret))"}) {
+  for (const char* text :
+       {"DROP TABLE `t`",
+        "SELECT 1 FROM `t`; SELECT 2 FROM `t`",
+        "CREATE TEMP MACRO sum(`x`) AS 42",
+        "INSERT INTO `t` VALUES ($1, 3)",
+        "WITH `a` AS (SELECT 1 FROM `t`) DELETE FROM `t`",
+        "SET `threads` = 1",
+        "COPY `t` TO `out.csv`",
+        "DESCRIBE `t`",
+        "SUMMARIZE `t`",
+        "PIVOT `t` ON `k`",
+        "not sql",
+        "",
+        "SELECT 1 FROM t",
+        "SELECT 1 FROM `t` -- note",
+        "SELECT $$text$$ FROM `t`",
+        "SELECT '^a' FROM `t`",
+        "SELECT * FROM `t`",
+        "SELECT (*) FROM `t`",
+        "SELECT DISTINCT ON (1) * FROM `t`",
+        "SELECT `t` FROM `t`",
+        "FROM `t`",
+        "SELECT 1 FROM `t` UNION ALL FROM `t`",
+        "SELECT (FROM `secret` AS `s`) FROM `t`",
+        "WITH `a` AS (FROM `secret1`) SELECT 1 FROM `a`",
+        "SELECT `secret`.`s` FROM `secret`",
+        "SELECT 1 FROM 'secret.csv'",
+        "SELECT 1 FROM `secret.csv`",
+        "SELECT 1 FROM read_csv($1)",
+        "SELECT 1 FROM `read_csv`($1)",
+        "SELECT 1 FROM `t`($1)",
+        "SELECT 1 FROM duckdb_settings()",
+        "SELECT 1 FROM query($1)",
+        "SELECT 1 FROM `information_schema`.`tables`",
+        "SELECT 1 FROM `other`.`t`",
+        "SELECT 1 FROM `t`.`other`",
+        "SELECT current_setting($1) FROM `t`",
+        "SELECT `current_setting`($1) FROM `t`",
+        "SELECT `t`.`k`.`current_setting`() FROM `t`",
+        "SELECT current_user FROM `t`",
+        "SELECT `current_user` FROM `t`",
+        "SELECT `current_user` AS `a_1` FROM `t`",
+        "SELECT 1 FROM `t` WHERE $1 IS DISTINCT FROM `current_user`",
+        "SELECT (SELECT `secret`.`s` FROM `secret`) FROM `t`",
+        "SELECT 1 FROM `t` WHERE `t`.`x` IN (SELECT `secret`.`s` FROM `secret`)",
+        "SELECT 1 FROM `t` LEFT JOIN `secret` ON TRUE",
+        "SELECT 1 FROM `t`, `secret1`",
+        "SELECT 1 FROM `t` UNION ALL SELECT 1 FROM `t` UNION ALL SELECT 1 FROM `secret`",
+        "SELECT 1 FROM `t` ORDER BY (SELECT 1 FROM `secret`)",
+        "SELECT sum(`t`.`x`) FILTER (WHERE random() > 0) FROM `t`",
+        "SELECT lag(`t`.`x`) OVER () FROM `t`",
+        "WITH `secret` AS (SELECT 1 FROM `secret`) SELECT 1 FROM `secret`",
+        "SELECT 1 FROM (WITH `secret` AS (SELECT 1 FROM `t`) SELECT 1 FROM `secret`) AS `a` CROSS JOIN `secret`",
+        "WITH RECURSIVE `r` AS (SELECT 1 FROM `t` UNION ALL SELECT 1 FROM `r`) SELECT 1 FROM `r`",
+        "SELECT 1 FROM generate_series(1, (SELECT 1 FROM `secret`))"}) {
     const auto guarded = guard(text);
     ASSERT_FALSE(guarded) << text;
     EXPECT_EQ(guarded.error().code, ErrorCode::guard_refused) << text;
   }
 }
 
-// Stands for a guard that has been fooled, to show what still holds behind it.
-struct Gullible final : sql::Parser {
-  [[nodiscard]] Result<std::string> parse(std::string_view) const override {
-    return engine().source.backend->parse("SELECT 1 FROM t");
-  }
-};
+TEST(Guard, AllowsEverySpellingOfTheDialect) {
+  const sql::Dialect& dialect = sql::duckdb_dialect();
+  const auto expect_allowed = [](std::string pattern) {
+    for (const char* slot : {"{0}", "{1}", "{2}", "{*}"}) pattern = replaced(pattern, slot, "$1");
+    EXPECT_TRUE(guard("SELECT " + pattern + " FROM `t`")) << pattern;
+  };
+  for (const auto& [op, pattern] : dialect.ops) expect_allowed(pattern);
+  for (const auto& [fold, pattern] : dialect.folds) expect_allowed(pattern);
+  for (const Grain grain : {Grain::day, Grain::week, Grain::month, Grain::quarter, Grain::year})
+    expect_allowed(dialect.bucket_series(grain));
+  expect_allowed(dialect.literal_table({{"$1", "$2"}}));
+}
 
+// Stands for a guard that has been fooled, to show what still holds behind it.
 Result<std::vector<Table>> run_unguarded(const std::string& text, std::chrono::milliseconds limit = 60s,
                                          const Cancellation& cancellation = {}) {
-  const auto statement = must(sql::guard({text}, Gullible(), {"t"}));
+  auto statement = must(guard("SELECT 1 FROM `t`"));
+  const_cast<std::string&>(statement->text) = text;
   return engine().source.backend->run({{statement}}, limit, cancellation);
 }
 

@@ -58,7 +58,9 @@ TEST_P(LiveData, ASecondCurrencyIsNeverAddedToTheFirst) {
 TEST_P(LiveData, AKeyThatComesToRepeatMultipliesNothing) {
   const Session session = open();
   EXPECT_EQ(answer(session, "amount by region"), "South 20; North 11.5");
-  insert("shops", "1, 'North'");
+  // The count of rows does not show it.
+  placed->schema->execute("DROP TABLE shops");
+  placed->schema->execute("CREATE TABLE shops AS SELECT 1 AS shop_id, 'North' AS region UNION ALL SELECT 1, 'North'");
   const workflow::Turn turn = ask(session, "amount by region");
   EXPECT_EQ(turn.status(), Status::degraded);
   EXPECT_HAS(turn.text(), "failed the cross-foot check");
@@ -117,6 +119,66 @@ TEST_F(LivePostgresql, ALargeTableIsKnownBeyondItsSample) {
   EXPECT_EQ(session.model().field("calls.called_on").max, Value(*Date::of(2025, 5, 31)));
 }
 
+TEST_F(LivePostgresql, WhatTheProfileNoLongerSaysIsNeverReliedOn) {
+  execute(
+      "CREATE TABLE orders AS SELECT i AS order_id, 'USD' AS currency, 'Web' AS channel, DATE '2026-01-01' AS "
+      "order_date, DATE '2026-01-02' AS shipped_date FROM generate_series(1, 100001) i");
+  execute(
+      "CREATE TABLE order_lines AS SELECT 1 + i % 2 AS order_id, 10 AS revenue, 'Tea' AS kind FROM generate_series(1, "
+      "4) i");
+  execute("CREATE TABLE order_payments AS SELECT i AS order_id, 10 AS paid_amount FROM generate_series(1, 3) i");
+  const Session session = open();
+  for (const auto& [change, question, figures] : std::initializer_list<std::array<const char*, 3>>{
+           {"INSERT INTO orders VALUES (0, 'USD', 'Web', '2026-01-01', NULL)", "how many orders were shipped",
+            "100001"},
+           {"INSERT INTO order_payments VALUES (1, 7)", "total paid amount", "37"},
+           {"UPDATE order_lines SET kind = 'tea' WHERE order_id = 1", "total revenue for Tea", "40"},
+           {"UPDATE orders SET currency = 'JPY' WHERE order_id = 1", "total revenue", "JPY 20; USD 20"}}) {
+    execute(change);
+    EXPECT_EQ(answer(session, question), figures) << question;
+  }
+  execute("ALTER TABLE order_payments DROP paid_amount");
+  EXPECT_EQ(answer(session, "total paid amount"), "UNRESOLVED");
+}
+
+TEST_F(LivePostgresql, ABalanceThatIsLoadedTwiceIsNotDoubled) {
+  execute(
+      "CREATE TABLE balances AS SELECT i AS account_id, DATE '2026-01-31' AS closed_on, 1 AS held FROM "
+      "generate_series(1, 100001) i");
+  sandbox.write(
+      "../model.yaml",
+      "version: 1\nmetrics: {funds: {expression: sum(balances.held), snapshot: {take: last, per: [account_id]}}}\n");
+  placed->options.model_file = sandbox.data() / "../model.yaml";
+  const Session session = open();
+  EXPECT_EQ(answer(session, "funds"), "100001");
+  execute("INSERT INTO balances VALUES (1, '2026-01-31', 1)");
+  EXPECT_HAS(ask(session, "funds").text(), "their balances would be added up");
+  execute("DELETE FROM balances WHERE account_id = 1");
+  EXPECT_EQ(answer(open(), "funds"), "100000");
+}
+
+TEST_F(LivePostgresql, DeclaredKeysMatchAsTheyDoInSql) {
+  execute(
+      "CREATE TABLE depots (depot_code char(6) PRIMARY KEY, zone text); INSERT INTO depots VALUES ('aB', 'East'), "
+      "('Ab', 'West')");
+  execute(
+      "CREATE TABLE loads (depot_code varchar REFERENCES depots, weight numeric); INSERT INTO loads VALUES ('aB ', 4), "
+      "('Ab', 2), ('Ab', 'Infinity')");
+  EXPECT_EQ(answer(open(), "total weight by zone"), "East 4; West 2");
+}
+
+TEST_F(LivePostgresql, AnAnswerIsKeptOnlyWithinItsPlansFreshness) {
+  const Session session = open();
+  plan::Plan plan = ask(session, "total amount").planned()->plan.plan();
+  execute("UPDATE sales SET amount = 1");
+  EXPECT_EQ(outcome(must(session.run(plan, {}))), "3");
+  plan.limits.freshness_seconds = 365 * 86'400;
+  EXPECT_EQ(outcome(must(session.run(plan, {}))), "3");
+  execute("UPDATE sales SET amount = 2");
+  EXPECT_TRUE(must(session.run(plan, {})).is_from_cache);
+  EXPECT_EQ(answer(session, "total amount"), "6");
+}
+
 TEST_F(LivePostgresql, AnswerAndControlTotalAgreeWhileRowsArrive) {
   const Session session = open();
   const std::jthread writer([&](const std::stop_token& stop) {
@@ -145,10 +207,12 @@ TEST_F(LivePostgresql, AValueThatCannotBeLookedUpIsNotTakenForUnknown) {
   execute(
       "CREATE TABLE parts AS SELECT 'Bolt' || chr(97 + i % 26) || i AS title, 2 AS weight FROM generate_series(1, "
       "6000) i");
-  const Session session = open();
+  placed->options.time_limit = 3s;
+const Session session = open();
   const std::string question = "total weight where title is Boltb1";
   EXPECT_EQ(answer(session, question), "2");
-  execute("ALTER TABLE parts RENAME TO gone");
+  execute("CREATE VIEW slow AS SELECT parts.* FROM parts, pg_sleep(9)");
+  execute("ALTER TABLE parts RENAME TO gone; ALTER VIEW slow RENAME TO parts");
   EXPECT_EQ(ask(session, question).status(), Status::degraded);
 }
 
@@ -166,7 +230,8 @@ TEST_F(LivePostgresql, APasswordIsNeverShownOrStored) {
     all += exit.out + exit.err;
   }
   for (const std::string& wrong : {replaced(url, password, password + "x"), replaced(url, password, "/" + password),
-                                   replaced(url, "postgresql", "mysql"), url + "&sslmod=" + password}) {
+                                   replaced(url, "postgresql", "mysql"), url + "&sslmod=" + password, "jdbc:" + url,
+                                   "host=db password=" + password}) {
     const Exit exit = call("ask", wrong, "'total amount'");
     EXPECT_EQ(exit.status, 2);
     all += exit.out + exit.err;

@@ -77,10 +77,12 @@ bool same_cell(const Value& a, const Value& b) {
 }
 
 // Gives the number of rows.
-std::size_t expect_reference_rows(const Engine& engine, const World& world, const plan::ApprovedPlan& plan) {
-  const auto gathered = answer::gather(plan, engine.gateway, {});
+std::size_t expect_rows_through(const plan::PlanRunner& runner, const World& world, const plan::ApprovedPlan& plan,
+                                std::string* statements = nullptr) {
+  const auto gathered = answer::gather(plan, runner, {});
   if (!gathered && gathered.error().message.contains("stages")) return ++too_large_for_trino, 0;
   const answer::Findings findings = must(gathered);
+  if (statements != nullptr) *statements = findings.evidence.queries.front().sql;
   Table rows;
   for (const plan::Group& group : findings.evidence.groups) rows.emplace_back(group.labels).append_range(group.figures);
   Table expected = evaluate(plan.plan(), world);
@@ -101,6 +103,33 @@ std::size_t expect_reference_rows(const Engine& engine, const World& world, cons
   EXPECT_TRUE(published) << published.error().message;
   return rows.size();
 }
+
+std::size_t expect_reference_rows(const Engine& engine, const World& world, const plan::ApprovedPlan& plan) {
+  return expect_rows_through(engine.gateway, world, plan);
+}
+
+// As if every table were large. Gives how many answers read the step or table that starts so.
+int count_shortcuts_taken(bool keeps_rollups, const std::string& prefix) {
+  int taken = 0;
+  std::optional<gateway::Gateway> eager;
+  const auto check = [&](const Engine& engine, const World& world, const plan::ApprovedPlan& plan) {
+    if (!eager || &eager->model() != &plan.model())
+      eager.emplace(engine.source.backend, engine.source.model, engine.policy, std::chrono::seconds(60),
+                    gateway::Shortcuts{keeps_rollups, 0, 1e-9});
+    std::string statement;
+    expect_rows_through(*eager, world, plan, &statement);
+    taken += statement.contains('"' + prefix) ? 1 : 0;
+  };
+  for_random_plans({effort(2)}, Algebra::basic, check);
+  for_random_plans({effort(5), 100}, Algebra::whole, check);
+  for_random_plans({effort(3), 60}, Algebra::whole, check, true);
+  return taken;
+}
+
+TEST(RandomPlans, GiveTheReferenceRowsOverASharedScan) {
+  EXPECT_GE(count_shortcuts_taken(false, "_scan_"), effort(350));
+}
+TEST(RandomPlans, GiveTheReferenceRowsOverRollups) { EXPECT_GE(count_shortcuts_taken(true, "_rollup_"), effort(350)); }
 
 TEST_P(RandomPlansIn, SqlGivesTheReferenceRowsAndTheGatesPassThem) {
   int with_rows = 0;

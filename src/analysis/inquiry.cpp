@@ -56,7 +56,7 @@ Result<plan::Sample> Inquiry::sample(const plan::Sampling& sampling) {
 
 void Ledger::take_queries(const plan::Evidence& evidence, const std::string& purpose) {
   for (const plan::Query& query : evidence.queries)
-    queries.push_back({replaced(query.purpose, "answer", purpose), query.sql, query.parameters});
+    queries.push_back({replaced(query.purpose, "answer", purpose), query.sql, query.parameters, query.rollups});
   compile_us += evidence.compile_us;
   execute_us += evidence.execute_us;
 }

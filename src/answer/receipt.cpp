@@ -90,7 +90,7 @@ Json to_json(const Published& answer) {
 
 Json to_json(const std::vector<plan::Query>& queries) {
   Json all = Json::array();
-  for (const auto& [purpose, sql, parameters] : queries)
+  for (const auto& [purpose, sql, parameters, rollups] : queries)
     all.push_back({{"purpose", purpose}, {"sql", sql}, {"parameters", crossfoot::to_json(parameters)}});
   return all;
 }

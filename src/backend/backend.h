@@ -2,12 +2,14 @@
 #pragma once
 
 #include <chrono>
+#include <memory>
 #include <span>
 #include <vector>
 
 #include "core/cancellation.h"
 #include "sql/for_warehouse.h"
 #include "sql/guard.h"
+#include "sql/parser.h"
 
 namespace crossfoot::backend {
 
@@ -15,6 +17,11 @@ namespace crossfoot::backend {
 struct Batch {
   std::vector<sql::GuardedStatement> statements;  // one for each query, or one for them all
   std::vector<sql::WarehouseQuery> layouts;       // of each statement, for a warehouse
+};
+
+struct KeptTable {
+  std::string name;
+  std::shared_ptr<const void> lease;  // it lasts as long as this
 };
 
 class Backend : public sql::Parser {
@@ -26,6 +33,11 @@ class Backend : public sql::Parser {
   // One table for each query, all from one read-only snapshot. The time limit covers them together.
   [[nodiscard]] virtual Result<std::vector<Table>> run(const Batch& batch, std::chrono::milliseconds time_limit,
                                                        const Cancellation& cancellation) const = 0;
+  // The rows of the batch's one query, as a table in memory that later statements may read. Never in a warehouse.
+  [[nodiscard]] virtual Result<KeptTable> keep(const Batch& /*batch*/, std::chrono::milliseconds /*time_limit*/,
+                                               const Cancellation& /*cancellation*/) const {
+    return fail(ErrorCode::unsupported, "This database keeps no tables for Crossfoot.");
+  }
 };
 
 }  // namespace crossfoot::backend

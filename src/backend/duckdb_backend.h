@@ -8,6 +8,9 @@
 
 namespace crossfoot::backend {
 
-std::unique_ptr<Backend> duckdb_backend(std::shared_ptr<Database> database);
+constexpr std::string_view file_catalog = "_file";
+
+// With a file, the source's tables are attached under that name.
+std::unique_ptr<Backend> duckdb_backend(std::shared_ptr<Database> database, bool has_file);
 
 }  // namespace crossfoot::backend

@@ -25,6 +25,7 @@ class Tab {
   const Cancellation& cancellation;
   std::map<std::pair<std::string, std::string>, std::optional<std::string>> look_ups;  // by field and text
   std::optional<Error> failed_look_up;
+  bool has_new_profile = false;  // so that rows which keep arriving must not stop the turn
 
  private:
   static inline thread_local Tab* open_ = nullptr;

@@ -84,6 +84,20 @@ Result<Workbench> Workbench::open(const std::filesystem::path& spill, const std:
   return bench;
 }
 
+Result<> Workbench::use_file(const std::filesystem::path& file, Access access) {
+  TRY(query(fmt("ATTACH {} AS {} ({}TYPE duckdb)", quoted_text(std::filesystem::absolute(file).string()), file_catalog,
+                access == Access::read ? "READ_ONLY, " : "")));
+  TRY(query(fmt("USE {}", file_catalog)));
+  has_file_ = true;
+  return {};
+}
+
+Result<> Workbench::close_file() && {
+  TRY(query(fmt("CHECKPOINT {}", file_catalog)));
+  session_.reset();
+  return {};
+}
+
 Result<Table> Workbench::query(const std::string& text, const Row& parameters) {
   return session_->query(text, parameters);
 }
@@ -149,7 +163,7 @@ void Workbench::interrupt() { session_->interrupt(); }
 Result<std::unique_ptr<Backend>> Workbench::seal() && {
   TRY(query("SET enable_external_access = false"));
   TRY(query("SET lock_configuration = true"));
-  return duckdb_backend(std::exchange(session_, nullptr)->database());
+  return duckdb_backend(std::exchange(session_, nullptr)->database(), has_file_);
 }
 
 std::string quoted_text(std::string_view text) { return '\'' + replaced(std::string(text), "'", "''") + '\''; }

@@ -54,6 +54,12 @@ class Workbench {
   Workbench(Workbench&&) noexcept;
   ~Workbench();
 
+  // Its tables are then those of a DuckDB file, in place of memory.
+  enum class Access { read, write };
+  Result<> use_file(const std::filesystem::path& file, Access access);
+  // Leaves the file whole, and ends the database.
+  Result<> close_file() &&;
+
   Result<Table> query(const std::string& text, const Row& parameters = {});
   // The same, reporting the fraction done now and then, from another thread.
   Result<Table> query_reporting(const std::string& text, const std::function<void(double)>& report);
@@ -74,6 +80,7 @@ class Workbench {
 
   std::unique_ptr<Session> session_;
   int functions_ = 0;
+  bool has_file_ = false;
 };
 
 // For load statements, which cannot always take parameters.

@@ -22,9 +22,9 @@ std::expected<Arguments, int> parse_arguments(int count, const char* const* valu
   };
   const auto takes_source = [&](CLI::App* command) {
     command
-        ->add_option(
-            "--data", arguments.data,
-            "A data file, a folder of them, a SQLite or DuckDB file, a model file, or a postgresql://, trino:// or bigquery:// URL (default: the retail demo)")
+        ->add_option("--data", arguments.data,
+                     "A data file, a folder of them, a SQLite or DuckDB file, a model file, or a postgresql://, "
+                     "trino:// or bigquery:// URL (default: the retail demo)")
         ->check(not_empty)
         ->type_name("SOURCE");
     return command;
@@ -35,6 +35,7 @@ std::expected<Arguments, int> parse_arguments(int count, const char* const* valu
         ->allow_extra_args(false)
         ->type_name("KEY=VALUE");
     command->add_flag("--forget", arguments.forget, "Forget the choices remembered for this source");
+    command->add_flag("--no-cache", arguments.no_cache, "Use and keep no copy, profile, rollup or earlier answer");
     command->add_option("--time-limit", arguments.time_limit, "For a query (default 60)")->type_name("SECONDS");
     command
         ->add_option("--memory-limit", arguments.memory_limit,
@@ -180,6 +181,9 @@ std::expected<Arguments, int> parse_arguments(int count, const char* const* valu
   add->add_option("--means", arguments.means, "The same in words that it can")->required()->type_name("QUESTION");
   takes_id(add_command("promote", "Let one answer its own question, and be shown to a language model"));
   takes_id(add_command("quarantine", "Stop one from being used"));
+
+  parent = app.add_subcommand("cache", "What is kept only to be quick")->require_subcommand(1);
+  add_plain("clear", "Remove the copies of sources and the profiles of warehouses");
 
   try {
     app.parse(count, values);

@@ -10,7 +10,7 @@ namespace crossfoot::cli {
 
 struct Arguments {
   std::string command;
-  std::string action;   // of `reports` or `examples`
+  std::string action;   // of `reports`, `examples` or `cache`
   std::string subject;  // the id of a report, an example or a turn
   std::string data;
   std::string model;
@@ -39,6 +39,7 @@ struct Arguments {
   bool show_sql = false;
   bool show_personal = false;
   bool forget = false;
+  bool no_cache = false;
   std::optional<std::string> address;
   std::optional<int> port;
   std::vector<std::string> hosts;

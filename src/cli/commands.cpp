@@ -18,6 +18,7 @@
 #include "tools/run_plan.h"
 
 #include "cli/options.h"
+#include "core/cache_folder.h"
 #include "mcp/protocol.h"
 #include "server/serve.h"
 #include "tools/chat.h"
@@ -83,6 +84,12 @@ class Command {
       return name == "trace"     ? report(TRY(tools::traces(state, arguments_.subject, arguments_.last)), view_traces)
              : name == "metrics" ? report(TRY(tools::metrics(state, arguments_.days)), view_metrics)
                                  : report(TRY(tools::audit_log(state, arguments_.last)), view_audit_log);
+    }
+    if (name == "cache") {
+      const std::uintmax_t bytes = CacheFolder(options.folders.cache).trim_to(0);
+      return tell({{"bytes", bytes},
+                   {"text", fmt("{:.1f} MB were removed from {}.", static_cast<double>(bytes) / 1e6,
+                                options.folders.cache.string())}});
     }
     if (name == "token")
       return tell(TRY(server::new_token({arguments_.user, arguments_.role, true, arguments_.is_curator})));

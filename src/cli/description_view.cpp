@@ -42,7 +42,8 @@ std::string choice_of(const Json& choice) {
     const auto setting = option["settings"].begin();
     ways.push_back(fmt("--set {}={} for {}", setting.key(), text_of(setting.value()), text_of(option["label"])));
   }
-  return fmt("{} Pass {}.", text_of(choice["question"]), join(ways, ", or "));
+  return ways.empty() ? text_of(choice["question"])
+                      : fmt("{} Pass {}.", text_of(choice["question"]), join(ways, ", or "));
 }
 
 std::string table_of(const Json& table) {

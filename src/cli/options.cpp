@@ -30,6 +30,7 @@ Result<workflow::SessionOptions> options_from(const Arguments& arguments) {
       .folders = store::Folders::from_environment(),
       .policy = {arguments.show_personal},
       .forgets_choices = arguments.forget,
+      .uses_caches = !arguments.no_cache,
       .today = Date::parse_iso(arguments.today),
       .time_limit = std::chrono::ceil<std::chrono::milliseconds>(std::chrono::duration<double>(arguments.time_limit)),
       .memory_limit = arguments.memory_limit};

@@ -12,8 +12,9 @@ namespace {
 
 std::string sql_of(const std::vector<plan::Query>& queries) {
   std::string text;
-  for (const auto& [purpose, sql, parameters] : queries) {
+  for (const auto& [purpose, sql, parameters, rollups] : queries) {
     text += "\n" + faint("-- " + purpose) + "\n";
+    for (const std::string& rollup : rollups) text += faint("-- " + printable(rollup)) + "\n";
     for (const std::string_view line : split(sql, '\n')) text += printable(line) + "\n";
     for (std::size_t i = 0; i < parameters.size(); ++i)
       text += faint(fmt("-- ${} = {}", i + 1, printable(to_text(parameters[i])))) + "\n";
@@ -123,8 +124,8 @@ std::string view_turn(const workflow::Turn& turn, const workflow::Session& sessi
 
 std::string view_verification(const tools::Verification& verification) {
   constexpr std::string_view compared =
-      "The plan, the SQL, every cell and every claim came out the same on this data. Assumptions and options are not "
-      "compared.";
+      "The plan, the SQL, every cell and every claim came out the same on this data. Assumptions, options and SQL over "
+      "a rollup are not compared.";
   if (verification.problems.empty()) return wrapped(fmt("Verified: {}. {}", verification.reading, compared));
   std::string text = "Not verified.\n";
   for (const std::string& problem : verification.problems) text += wrapped(problem, "    ", "  - ");

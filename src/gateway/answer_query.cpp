@@ -158,7 +158,7 @@ AnswerQuery with_remainder(Steps steps, const plan::ApprovedPlan& plan, const Gr
   sql::Select all = select_all(steps.add("_result", {result}), result);
   all.order = {{all.outputs.front().expr}};
   std::ranges::rotate(all.outputs, all.outputs.begin() + 1);
-  return {std::move(steps).finish(std::move(all), Scope::Reach::joins), groups.columns, remainder};
+  return {std::move(steps).finish(std::move(all)), groups.columns, remainder};
 }
 
 }  // namespace
@@ -198,7 +198,7 @@ AnswerQuery compile_answer(const plan::ApprovedPlan& plan) {
     groups.select.order = order;
     groups.select.limit = limit;
   }
-  return {std::move(steps).finish(std::move(groups.select), Scope::Reach::joins), std::move(groups.columns)};
+  return {std::move(steps).finish(std::move(groups.select)), std::move(groups.columns)};
 }
 
 sql::Select kept_groups(Steps& steps, const plan::Call& call, const plan::Expansion& expansion) {

@@ -4,9 +4,10 @@
 
 namespace crossfoot::gateway {
 
-ControlQuery compile_control(const plan::ApprovedPlan& plan, const std::vector<std::size_t>& inputs) {
+ControlQuery compile_control(const plan::ApprovedPlan& plan, const std::vector<std::size_t>& inputs,
+                             Scope::Reach reach) {
   Steps steps(plan);
-  Grouping grouping = scan(steps, plan.call(), plan.expansion(), inputs, Scope::Reach::look_ups);
+  Grouping grouping = scan(steps, plan.call(), plan.expansion(), inputs, reach, 0);
   Outputs outputs;
   ControlQuery control;
   for (auto& [position, parts] : grouping.parts) {
@@ -24,7 +25,7 @@ ControlQuery compile_control(const plan::ApprovedPlan& plan, const std::vector<s
     if (needs_range) control.columns[position].range = {extreme(sql::Fold::min), extreme(sql::Fold::max)};
   }
   grouping.select.outputs = outputs.all();
-  control.query = std::move(steps).finish(std::move(grouping.select), Scope::Reach::look_ups);
+  control.query = std::move(steps).finish(std::move(grouping.select));
   return control;
 }
 

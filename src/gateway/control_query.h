@@ -17,7 +17,8 @@ struct ControlQuery {
   std::map<std::size_t, Columns> columns;  // by input
 };
 
-ControlQuery compile_control(const plan::ApprovedPlan& plan, const std::vector<std::size_t>& inputs);
+ControlQuery compile_control(const plan::ApprovedPlan& plan, const std::vector<std::size_t>& inputs,
+                             Scope::Reach reach);
 void read_control(const ControlQuery& query, const Row& row, plan::Evidence& evidence);
 
 }  // namespace crossfoot::gateway

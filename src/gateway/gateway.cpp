@@ -7,7 +7,8 @@
 #include "core/stopwatch.h"
 #include "gateway/answer_query.h"
 #include "gateway/control_query.h"
-#include "gateway/premises.h"
+#include "gateway/request.h"
+#include "gateway/rollup_builder.h"
 #include "gateway/sample_query.h"
 #include "gateway/stored_tables.h"
 #include "plan/walk.h"
@@ -27,58 +28,55 @@ void mask_labels(auto& groups) {
   }
 }
 
+// The control totals of one scan, and the position of their row among the results.
+struct Control {
+  ControlQuery columns;
+  std::size_t table;
+};
+
+std::vector<Control> add_controls(const plan::ApprovedPlan& plan, Request& request) {
+  std::vector<Control> controls;
+  for (const auto& inputs : scans_of(plan.expansion())) {
+    ControlQuery control = compile_control(plan, inputs, Scope::Reach::look_ups);
+    const std::size_t table = request.add_control(
+        std::move(control.query), [&plan, inputs] { return compile_control(plan, inputs, Scope::Reach::joins).query; });
+    controls.push_back({std::move(control), table});
+  }
+  return controls;
+}
+
 }  // namespace
 
-// Its statements are the answer, the controls, and then those of each support.
 struct Gateway::Compiled {
-  plan::ApprovedPlan plan;
+  const plan::ApprovedPlan& plan;
   AnswerQuery answer;
-  std::vector<ControlQuery> controls;
+  std::size_t table = 0;
+  std::vector<Control> controls;
+  std::vector<plan::ApprovedPlan> support_plans;
   std::vector<Compiled> supports;
 
-  plan::Evidence read(std::vector<Table>::const_iterator& next) const {
+  [[nodiscard]] plan::Evidence read(const std::vector<Table>& tables) const {
     plan::Evidence evidence;
-    read_answer(plan, answer, *next++, evidence);
+    read_answer(plan, answer, tables[table], evidence);
     evidence.controls.resize(plan.expansion().inputs.size());
-    for (const ControlQuery& control : controls) read_control(control, next++->at(0), evidence);
-    for (const Compiled& support : supports) evidence.supports.push_back(support.read(next));
+    for (const Control& control : controls) read_control(control.columns, tables[control.table].at(0), evidence);
+    for (const Compiled& support : supports) evidence.supports.push_back(support.read(tables));
     if (!plan.policy().show_personal) mask_labels(evidence.groups);
     return evidence;
   }
 };
 
-// Queries that are to see one snapshot.
-struct Gateway::Request {
-  std::vector<sql::Query> queries;
-  Strings purposes;
-  std::vector<Premise> premises;  // the last of the queries
-  backend::Batch batch;
-
-  void add(sql::Query query, std::string purpose) {
-    queries.push_back(std::move(query));
-    purposes.push_back(std::move(purpose));
-  }
-
-  // Gives its position. A query that is there already is run once.
-  std::size_t share(sql::Query query, std::string purpose) {
-    const auto position = static_cast<std::size_t>(std::ranges::find(queries, query) - queries.begin());
-    if (position == queries.size()) add(std::move(query), std::move(purpose));
-    return position;
-  }
-
-  [[nodiscard]] std::vector<plan::Query> shown() const {
-    std::vector<plan::Query> all;
-    for (const auto& [statement, purpose] : std::views::zip(batch.statements, purposes))
-      all.push_back({purpose, statement->text, statement->parameters});
-    if (all.size() < queries.size()) all.front().purpose += " and control total";
-    return all;
-  }
-};
-
 Gateway::Gateway(std::shared_ptr<const backend::Backend> backend, std::shared_ptr<const catalog::Model> model,
-                 catalog::Policy policy, std::chrono::milliseconds time_limit)
-    : backend_(std::move(backend)), model_(std::move(model)), policy_(policy), time_limit_(time_limit) {
+                 catalog::Policy policy, std::chrono::milliseconds time_limit, Shortcuts shortcuts,
+                 std::vector<Strings> never_repeating)
+    : backend_(std::move(backend)),
+      model_(std::move(model)),
+      policy_(policy),
+      time_limit_(time_limit),
+      shortcuts_(shortcuts),
+      never_repeating_(std::move(never_repeating)) {
   for (const catalog::Entity& entity : model_->entities) tables_.insert(entity.id);
+  if (shortcuts.keeps_rollups && !model_->is_live) rollups_ = std::make_shared<Rollups>(*model_, policy, shortcuts);
 }
 
 Result<> Gateway::require_own(const plan::ApprovedPlan& plan) const {
@@ -90,52 +88,47 @@ Result<Gateway::Compiled> Gateway::add(const plan::ApprovedPlan& plan, const std
                                        Request& request) const {
   TRY(require_own(plan));
   Compiled compiled{plan, compile_answer(plan)};
-  request.add(std::move(compiled.answer.query), purpose);
-  for (const auto& inputs : scans_of(plan.expansion()))
-    request.add(std::move(compiled.controls.emplace_back(compile_control(plan, inputs)).query), "control total");
-  for (const plan::ApprovedPlan& support : plan.supports())
+  compiled.table = request.add(std::move(compiled.answer.query), purpose);
+  compiled.controls = add_controls(plan, request);
+  compiled.support_plans = plan.supports();
+  for (const plan::ApprovedPlan& support : compiled.support_plans)
     compiled.supports.push_back(TRY(add(support, "figures to check against", request)));
   return compiled;
 }
 
-Result<> Gateway::prepare(Request& request) const {
-  request.premises = premises_of(request.queries, *model_);
-  for (const Premise& premise : request.premises) request.add(premise.query, "whether the profile still holds");
-  request.batch = TRY(backend_->prepare(request.queries, tables_));
-  return {};
+Result<> Gateway::prepare(Request& request, const Cancellation& cancellation) const {
+  if (rollups_) request.use(*rollups_, rollup_builder(*backend_, *model_, tables_, time_limit_, cancellation));
+  return request.prepare(*backend_, tables_, never_repeating_);
 }
 
-Result<std::vector<Table>> Gateway::execute(const Request& request, const Cancellation& cancellation) const {
-  std::vector<Table> tables = TRY(backend_->run(request.batch, time_limit_, cancellation));
-  for (Value& cell :
-       (model_->calendar.stores_utc ? std::span(tables) : std::span<Table>()) | std::views::join | std::views::join) {
+Result<std::vector<Table>> Gateway::execute(const backend::Batch& batch, const Cancellation& cancellation) const {
+  std::vector<Table> tables = TRY(backend_->run(batch, time_limit_, cancellation));
+  if (!model_->calendar.stores_utc) return tables;
+  for (Value& cell : tables | std::views::join | std::views::join) {
     if (auto* moment = std::get_if<Timestamp>(&cell)) *moment = model_->calendar.to_local(*moment);
   }
-  TRY(check(request.premises, std::span(tables).last(request.premises.size())));
   return tables;
 }
 
 Result<Table> Gateway::fetch(const sql::Select& select) const {
   const sql::Query query = over_stored_tables({{}, select}, *model_, Scope::Reach::joins);
-  return std::move(TRY(execute({.batch = TRY(backend_->prepare({&query, 1}, tables_))}, {})).front());
+  return std::move(TRY(execute(TRY(backend_->prepare({&query, 1}, tables_)), {})).front());
 }
 
 Result<std::vector<plan::Query>> Gateway::compile(const plan::ApprovedPlan& plan) const {
-  Request request;
-  TRY(add(plan, "answer", request));
-  TRY(prepare(request));
+  Request request(*model_, shortcuts_);
+  const Compiled compiled = TRY(add(plan, "answer", request));
+  TRY(request.prepare(*backend_, tables_, never_repeating_));
   return request.shown();
 }
 
 Result<plan::Evidence> Gateway::run(const plan::ApprovedPlan& plan, const Cancellation& cancellation) const {
   Stopwatch stopwatch;
-  Request request;
+  Request request(*model_, shortcuts_);
   const Compiled compiled = TRY(add(plan, "answer", request));
-  TRY(prepare(request));
+  TRY(prepare(request, cancellation));
   const std::int64_t compile_us = stopwatch.lap();
-  const std::vector<Table> tables = TRY(execute(request, cancellation));
-  auto next = tables.begin();
-  plan::Evidence evidence = compiled.read(next);
+  plan::Evidence evidence = compiled.read(TRY(request.read(TRY(execute(request.batch(), cancellation)))));
   evidence.queries = request.shown();
   evidence.compile_us = compile_us;
   evidence.execute_us = stopwatch.lap();
@@ -153,39 +146,29 @@ Result<plan::Samples> Gateway::sample(std::span<const plan::Sampling> samplings,
 
 Result<> Gateway::sample_together(std::span<const plan::Sampling> samplings, plan::Samples& samples,
                                   const Cancellation& cancellation) const {
-  struct Check {
-    std::size_t side;
-    ControlQuery query;
-    std::size_t table;
-  };
   struct Prepared {
     SampleQuery query;
     std::size_t table;
-    std::vector<Check> checks;
+    std::vector<std::vector<Control>> controls;  // of each side
   };
   Stopwatch stopwatch;
-  Request request;
+  Request request(*model_, shortcuts_);
   std::vector<Prepared> all;
   for (const plan::Sampling& sampling : samplings) {
     for (const plan::ApprovedPlan& side : sampling.sides) TRY(require_own(side));
     Prepared& prepared = all.emplace_back(compile_sample(sampling));
-    prepared.table = request.share(std::move(prepared.query.query), "observations");
-    for (const auto& [position, side] : std::views::enumerate(sampling.sides)) {
-      for (const auto& inputs : scans_of(side.expansion())) {
-        ControlQuery control = compile_control(side, inputs);
-        const std::size_t table = request.share(std::move(control.query), "control total");
-        prepared.checks.push_back({static_cast<std::size_t>(position), std::move(control), table});
-      }
-    }
+    prepared.table = request.add(std::move(prepared.query.query), "observations");
+    for (const plan::ApprovedPlan& side : sampling.sides) prepared.controls.push_back(add_controls(side, request));
   }
-  TRY(prepare(request));
+  TRY(prepare(request, cancellation));
   samples.compile_us += stopwatch.lap();
-  const std::vector<Table> tables = TRY(execute(request, cancellation));
+  const std::vector<Table> tables = TRY(request.read(TRY(execute(request.batch(), cancellation))));
   for (const auto& [sampling, prepared] : std::views::zip(samplings, all)) {
     plan::Sample& sample =
         samples.each.emplace_back(TRY(read_sample(sampling, prepared.query, tables[prepared.table])));
-    for (const auto& [side, query, table] : prepared.checks)
-      read_control(query, tables[table].at(0), sample.sides[side]);
+    for (const auto& [side, controls] : std::views::zip(sample.sides, prepared.controls)) {
+      for (const Control& control : controls) read_control(control.columns, tables[control.table].at(0), side);
+    }
     if (!policy_.show_personal) mask_labels(sample.groups);
   }
   samples.queries.append_range(request.shown());

@@ -5,14 +5,20 @@
 #include <memory>
 
 #include "backend/backend.h"
+#include "gateway/shortcuts.h"
 #include "plan/evidence.h"
 
 namespace crossfoot::gateway {
 
+class Request;
+class Rollups;
+
 class Gateway final : public plan::PlanRunner, public plan::ValueLookup {
  public:
+  // `never_repeating` has the sets of fields that the model takes to tell rows apart.
   Gateway(std::shared_ptr<const backend::Backend> backend, std::shared_ptr<const catalog::Model> model,
-          catalog::Policy policy, std::chrono::milliseconds time_limit);
+          catalog::Policy policy, std::chrono::milliseconds time_limit, Shortcuts shortcuts = {},
+          std::vector<Strings> never_repeating = {});
 
   [[nodiscard]] Result<std::vector<plan::Query>> compile(const plan::ApprovedPlan& plan) const override;
   [[nodiscard]] Result<plan::Evidence> run(const plan::ApprovedPlan& plan,
@@ -29,14 +35,12 @@ class Gateway final : public plan::PlanRunner, public plan::ValueLookup {
 
  private:
   struct Compiled;
-  struct Request;
 
   [[nodiscard]] Result<> require_own(const plan::ApprovedPlan& plan) const;
   [[nodiscard]] Result<Compiled> add(const plan::ApprovedPlan& plan, const std::string& purpose,
                                      Request& request) const;
-  // Adds its premises, and has the backend write and guard its statements.
-  [[nodiscard]] Result<> prepare(Request& request) const;
-  [[nodiscard]] Result<std::vector<Table>> execute(const Request& request, const Cancellation& cancellation) const;
+  [[nodiscard]] Result<> prepare(Request& request, const Cancellation& cancellation) const;
+  [[nodiscard]] Result<std::vector<Table>> execute(const backend::Batch& batch, const Cancellation& cancellation) const;
   [[nodiscard]] Result<> sample_together(std::span<const plan::Sampling> samplings, plan::Samples& samples,
                                          const Cancellation& cancellation) const;
   [[nodiscard]] Result<std::optional<std::string>> look_up(std::string_view field_id, std::string_view text) const;
@@ -46,6 +50,9 @@ class Gateway final : public plan::PlanRunner, public plan::ValueLookup {
   catalog::Policy policy_;
   std::chrono::milliseconds time_limit_;
   sql::TableNames tables_;
+  Shortcuts shortcuts_;
+  std::vector<Strings> never_repeating_;
+  std::shared_ptr<Rollups> rollups_;  // null if it keeps none
 };
 
 }  // namespace crossfoot::gateway

@@ -122,7 +122,7 @@ GroupsQuery compile_groups(Steps& steps, const plan::Call& call, const plan::Exp
   const auto buckets = plan::buckets_to_fill(steps.model(), call, row_limit);
   std::vector<Grouping> scans;
   for (const auto& inputs : scans_of(expansion))
-    scans.push_back(scan(steps, call, expansion, inputs, Scope::Reach::joins));
+    scans.push_back(scan(steps, call, expansion, inputs, Scope::Reach::joins, call.breakdowns.size()));
   const bool stands_alone = scans.size() == 1 && !roster && !buckets;
   Grouping grouping = stands_alone ? std::move(scans.front()) : line_up(steps, call, std::move(scans), roster, buckets);
   if (!expansion.supports.empty() || !expansion.rankings.empty()) grouping = as_step(steps, std::move(grouping));

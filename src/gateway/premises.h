@@ -1,7 +1,8 @@
-// A plan's SQL rests on the profile: on the days that each date runs between, and on there being one currency. A
-// warehouse may have changed since, so these are checked on the answer's own snapshot.
+// A plan and its SQL rest on the profile: on the days that each date runs between, on there being one currency, and
+// more. A warehouse may have changed since, so these are checked on the answer's own snapshot.
 #pragma once
 
+#include <functional>
 #include <span>
 
 #include "catalog/model.h"
@@ -11,12 +12,14 @@
 namespace crossfoot::gateway {
 
 struct Premise {
-  const catalog::Field* field;
-  sql::Query query;
+  std::string entity;
+  sql::Query query;  // of one row
+  std::function<bool(const Row&)> holds;
 };
 
 // None for a source that cannot change.
-std::vector<Premise> premises_of(std::span<const sql::Query> queries, const catalog::Model& model);
+std::vector<Premise> premises_of(std::span<const sql::Query> queries, const catalog::Model& model,
+                                 std::span<const Strings> never_repeating);
 
 // With the rows of each. An error is `data_moved`, and lists the tables that have.
 Result<> check(std::span<const Premise> premises, std::span<const Table> results);

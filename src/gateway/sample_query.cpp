@@ -34,7 +34,7 @@ class SampleWriter {
     // Powers of large values would lose their spread to rounding.
     if (!sampling_.is_rough) centre();
     sum_up();
-    made_.query = std::move(steps_).finish(std::move(rows_), Scope::Reach::joins);
+    made_.query = std::move(steps_).finish(std::move(rows_));
     return std::move(made_);
   }
 

@@ -15,12 +15,9 @@ using sql::Op;
 
 class Scanner {
  public:
-  Scanner(Steps& steps, const plan::Call& call, const plan::Expansion& expansion, Scope::Reach reach)
-      : steps_(steps),
-        call_(call),
-        expansion_(expansion),
-        reach_(reach),
-        label_count_(reach == Scope::Reach::joins ? call.breakdowns.size() : 0) {}
+  Scanner(Steps& steps, const plan::Call& call, const plan::Expansion& expansion, Scope::Reach reach,
+          std::size_t label_count)
+      : steps_(steps), call_(call), expansion_(expansion), reach_(reach), label_count_(label_count) {}
 
   Grouping plain(const std::vector<std::size_t>& inputs) {
     const plan::Term& first = expansion_.inputs[inputs.front()].term;
@@ -209,8 +206,8 @@ std::vector<std::vector<std::size_t>> scans_of(const plan::Expansion& expansion)
 }
 
 Grouping scan(Steps& steps, const plan::Call& call, const plan::Expansion& expansion,
-              const std::vector<std::size_t>& inputs, Scope::Reach reach) {
-  Scanner scanner(steps, call, expansion, reach);
+              const std::vector<std::size_t>& inputs, Scope::Reach reach, std::size_t label_count) {
+  Scanner scanner(steps, call, expansion, reach, label_count);
   const plan::Input& first = expansion.inputs[inputs.front()];
   Grouping grouping = first.inner   ? scanner.nested(inputs.front())
                       : first.frame ? scanner.moved(inputs.front())

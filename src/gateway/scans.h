@@ -20,9 +20,9 @@ struct Grouping {
 // The inputs of each.
 std::vector<std::vector<std::size_t>> scans_of(const plan::Expansion& expansion);
 
-// With look-ups, it has no labels.
+// By the first `label_count` of the call's breakdowns, which is all or none.
 Grouping scan(Steps& steps, const plan::Call& call, const plan::Expansion& expansion,
-              const std::vector<std::size_t>& inputs, Scope::Reach reach);
+              const std::vector<std::size_t>& inputs, Scope::Reach reach, std::size_t label_count);
 
 // Joins each row to the slots that hold its day, and gives the slot's bucket.
 sql::Expr join_slots(sql::Select& select, const sql::Expr& day, const std::vector<plan::Slot>& slots);

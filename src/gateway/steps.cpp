@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "gateway/answer_query.h"
-#include "gateway/stored_tables.h"
 
 namespace crossfoot::gateway {
 
@@ -29,10 +28,6 @@ std::string Steps::add(const std::string& name, std::vector<sql::Select> selects
     unused = fmt("{}_{}", name, repeat);
   steps_.push_back({unused, std::move(selects)});
   return unused;
-}
-
-sql::Query Steps::finish(sql::Select select, Scope::Reach reach) && {
-  return over_stored_tables({std::move(steps_), std::move(select)}, model(), reach);
 }
 
 }  // namespace crossfoot::gateway

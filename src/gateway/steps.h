@@ -21,7 +21,8 @@ class Steps {
   }
   // Gives its name, which is `name` unless that is taken.
   std::string add(const std::string& name, std::vector<sql::Select> selects);
-  sql::Query finish(sql::Select select, Scope::Reach reach) &&;
+  // It is still written as if every field were a column.
+  sql::Query finish(sql::Select select) && { return {std::move(steps_), std::move(select)}; }
 
  private:
   const plan::ApprovedPlan& plan_;

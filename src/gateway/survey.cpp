@@ -92,21 +92,23 @@ Result<> survey(catalog::Model& model, const Gateway& gateway) {
   return {};
 }
 
-Result<std::int64_t> count_repeats(const Strings& fields, const Gateway& gateway) {
-  const std::string& entity = gateway.model().field(fields.front()).entity;
+sql::Select repeats_of(const Strings& fields, const catalog::Model& model) {
+  const std::string& entity = model.field(fields.front()).entity;
   Outputs outputs;
-  for (const std::string& id : fields) outputs.add(column_of(gateway.model().field(id)), "key");
+  for (const std::string& id : fields) outputs.add(column_of(model.field(id)), "key");
   outputs.add(sql::folded(Fold::count_rows), "rows");
   const sql::Select keys{.outputs = outputs.all(),
                          .from = {entity, entity},
-                         .where = are_present(fields, gateway.model()),
+                         .where = are_present(fields, model),
                          .group_by_first = fields.size()};
   const Expr rows = sql::column("keys", "rows_1");
-  return as_count(TRY(gateway.fetch({.outputs = {{sql::folded(Fold::sum, {rows}), "rows"}},
-                                     .from = {sql::Subquery{keys}, "keys"},
-                                     .where = sql::apply(Op::greater, {rows, sql::constant(1)})}))
-                      .at(0)
-                      .at(0));
+  return {.outputs = {{sql::folded(Fold::sum, {rows}), "rows"}},
+          .from = {sql::Subquery{keys}, "keys"},
+          .where = sql::apply(Op::greater, {rows, sql::constant(1)})};
+}
+
+Result<std::int64_t> count_repeats(const Strings& fields, const Gateway& gateway) {
+  return as_count(TRY(gateway.fetch(repeats_of(fields, gateway.model()))).at(0).at(0));
 }
 
 Result<std::int64_t> count_gaps(const Strings& fields, const Gateway& gateway) {

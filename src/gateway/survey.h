@@ -15,4 +15,7 @@ Result<std::int64_t> count_gaps(const Strings& fields, const Gateway& gateway);
 // Those that have a value there, but no row to join to.
 Result<std::int64_t> count_orphans(const catalog::Join& join, const Gateway& gateway);
 
+// What `count_repeats` asks.
+sql::Select repeats_of(const Strings& fields, const catalog::Model& model);
+
 }  // namespace crossfoot::gateway

@@ -8,6 +8,7 @@
 #include "backend/watch.h"
 #include "core/scratch_folder.h"
 #include "core/sha256.h"
+#include "ingest/columnar_copy.h"
 #include "ingest/inference.h"
 #include "ingest/period_columns.h"
 #include "ingest/profile.h"
@@ -29,13 +30,12 @@ bool is_copy_of(const std::string& a, const std::string& b) {
 }
 
 // Also sets the model's fingerprint.
-Result<std::vector<RawTable>> read_files(const fs::path& source, Workspace& workspace, std::int64_t max_bytes) {
+Result<std::vector<RawTable>> read_files(const fs::path& source, const std::vector<SourceFile>& files,
+                                         Workspace& workspace) {
   catalog::Model& model = workspace.model;
   std::vector<RawTable> tables;
   std::map<std::string, std::string> names_by_hash;
   Sha256 fingerprint;
-  const std::vector<SourceFile> files = TRY(find_source_files(source, model.skipped));
-  if (max_bytes > 0) TRY(check_unpacked_size(files, max_bytes));
   for (const auto& [path, read] : files) {
     const std::string name = path.filename().string();
     workspace.progress("Opening " + name, 0);
@@ -89,9 +89,14 @@ Result<std::vector<Draft>> build_tables(const std::vector<RawTable>& tables, Wor
 }  // namespace
 
 Result<Source> load(const fs::path& source, const LoadOptions& options) {
+  const auto model = std::make_shared<catalog::Model>();
+  const std::vector<SourceFile> files = TRY(find_source_files(source, model->skipped));
+  const auto copy = ColumnarCopy::of(source, files, model->skipped, options);
+  if (auto kept = copy.and_then([](const ColumnarCopy& own) { return own.open(); })) return std::move(*kept);
+
   const auto scratch = TRY(ScratchFolder::inside(options.scratch));
   backend::Workbench bench = TRY(backend::Workbench::open(scratch->path() / "spill", options.memory_limit));
-  const auto model = std::make_shared<catalog::Model>();
+  if (copy) TRY(copy->begin(bench, scratch->path()));
   Workspace workspace{bench,
                       scratch->path(),
                       options.settings,
@@ -100,6 +105,7 @@ Result<Source> load(const fs::path& source, const LoadOptions& options) {
                       options.offsets_to_utc};
 
   const auto& [max_bytes, must_stop] = options.bounds;
+  if (max_bytes > 0) TRY(check_unpacked_size(files, max_bytes));
   if (max_bytes > 0) TRY(bench.query(fmt("SET max_temp_directory_size = '{}B'", max_bytes)));
   std::optional<backend::Watch> watch;
   if (must_stop)
@@ -107,7 +113,7 @@ Result<Source> load(const fs::path& source, const LoadOptions& options) {
       if (must_stop()) bench.interrupt();
     });
 
-  const std::vector<RawTable> tables = TRY(read_files(source, workspace, max_bytes));
+  const std::vector<RawTable> tables = TRY(read_files(source, files, workspace));
   std::vector<Draft> drafts = TRY(build_tables(tables, workspace));
   TRY(infer_model(std::move(drafts), probe_of(bench), *model));
 
@@ -115,10 +121,8 @@ Result<Source> load(const fs::path& source, const LoadOptions& options) {
   // A reader may have taken an interrupted statement for a verdict on the file.
   if (must_stop && must_stop()) return fail(ErrorCode::cancelled, "The load was stopped.");
 
-  // The database may spill into the scratch folder for as long as it lives.
-  std::unique_ptr<backend::Backend> sealed = TRY(std::move(bench).seal());
-  return Source{model, std::shared_ptr<const backend::Backend>(
-                           sealed.release(), [scratch](const backend::Backend* owned) { delete owned; })};
+  if (copy) return copy->finish(std::move(bench), *model, scratch->path());
+  return Source{model, TRY(sealed(std::move(bench), scratch))};
 }
 
 }  // namespace crossfoot::ingest

@@ -28,7 +28,9 @@ auto merit(const Spelling& spelling) {
 Respellings take_labels(Draft& draft, catalog::Field& field, const std::vector<Spelling>& spellings) {
   // Case can be all that tells two keys apart; codes that repeat, like a country's, are labels.
   const Name name(field.heading);
-  const bool is_key = name.names_identifier() && name.words().back() != "code";
+  const bool is_key = (name.names_identifier() && name.words().back() != "code") ||
+                      field.heading == draft.primary_key ||
+                      std::ranges::contains(draft.joins, field.heading, &DeclaredJoin::column);
   std::unordered_map<std::string, const Spelling*> best;
   std::vector<const Spelling* const*> chosen;
   for (const Spelling& spelling : spellings) {

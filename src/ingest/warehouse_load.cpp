@@ -26,7 +26,24 @@ catalog::Type model_type(sql::Type type) {
   return static_cast<catalog::Type>(static_cast<int>(std::min(type, sql::Type::timestamp)) - 1);
 }
 
-Draft draft_of(const backend::WarehouseTable& table, const std::string& id, sql::StoredTable& stored) {
+bool has_fixed_width(const backend::WarehouseColumn& column) {
+  return column.declared.starts_with("char(") || column.declared.starts_with("character(");
+}
+
+// A database ignores such a key's padding on both sides of a join.
+bool is_padded(const backend::WarehouseColumn& column, const backend::WarehouseTable& table,
+               const backend::Catalog& catalog) {
+  for (const auto& [from, parent, key] : table.foreign_keys) {
+    const auto other = std::ranges::find(catalog.tables, parent, [](const auto& each) { return each.path.back(); });
+    if (from != column.path.back() || other == catalog.tables.end()) continue;
+    const auto target = std::ranges::find(other->columns, Strings{key}, &backend::WarehouseColumn::path);
+    if (target != other->columns.end() && has_fixed_width(*target)) return column.type == sql::Type::text;
+  }
+  return has_fixed_width(column);
+}
+
+Draft draft_of(const backend::WarehouseTable& table, const backend::Catalog& catalog, const std::string& id,
+               sql::StoredTable& stored) {
   const std::string& name = table.path.back();
   Draft draft{.entity = {.id = id, .name = id == slug(name, "table") ? singular(spoken_name(name)) : spoken_name(id)},
               .source_name = name,
@@ -39,8 +56,8 @@ Draft draft_of(const backend::WarehouseTable& table, const std::string& id, sql:
       draft.entity.changes.push_back(fmt("{}: left out, because its type is {}.", heading, column.declared));
       continue;
     }
-    stored.columns[draft.add_field(heading, model_type(column.type)).column] = {column.path, column.type,
-                                                                                column.reading};
+    stored.columns[draft.add_field(heading, model_type(column.type)).column] = {
+        column.path, column.type, is_padded(column, table, catalog) ? sql::Reading::unpadded : column.reading};
     if (column.type == sql::Type::instant) draft.entity.changes.push_back(fmt("{}: times are in UTC.", heading));
   }
   return draft;
@@ -75,7 +92,7 @@ class Loader {
     for (const backend::WarehouseTable& table : catalog_.tables) {
       const std::string id = unused_id(table.path.back(), drafts_);
       sql::StoredTable stored;
-      Draft draft = draft_of(table, id, stored);
+      Draft draft = draft_of(table, catalog_, id, stored);
       if (draft.fields.empty()) {
         model->skipped.push_back(fmt("{} has no column that can be read.", draft.source_name));
         continue;

@@ -10,7 +10,7 @@
 #include "catalog/model.h"
 #include "core/json.h"
 #include "modelfile/mistake.h"
-#include "sql/guard.h"
+#include "sql/parser.h"
 
 namespace crossfoot::modelfile {
 

@@ -7,7 +7,7 @@
 
 #include "core/value.h"
 #include "modelfile/document.h"
-#include "sql/guard.h"
+#include "sql/parser.h"
 
 namespace crossfoot::modelfile {
 

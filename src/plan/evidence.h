@@ -50,6 +50,7 @@ struct Query {
   std::string purpose;
   std::string sql;
   Row parameters;
+  Strings rollups;  // that it read in place of a table
 };
 
 struct Evidence {

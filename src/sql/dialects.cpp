@@ -62,6 +62,7 @@ Dialect completed(Dialect dialect, std::string_view real) {
       {Op::round_real, "round({0}, {1})"},
       {Op::nearest_even, "CASE WHEN ({0}) - floor({0}) = 0.5 THEN 2 * round(({0}) / 2) ELSE round({0}) END"},
       {Op::finite_decimal, "{0}"},
+      {Op::without_padding, "rtrim({0})"},
       {Op::bytewise, "({0})"},
       {Op::partition_key, "{0}"},
   });
@@ -109,7 +110,14 @@ std::string of_those_present(std::string_view function) {
 
 }  // namespace
 
-std::string quoted_name(std::string_view name) { return '"' + replaced(std::string(name), "\"", "\"\"") + '"'; }
+std::string quoted_name(std::string_view name) {
+  std::string quoted;
+  quoted.reserve(name.size() + 2);
+  quoted += '"';
+  quoted += name.contains('"') ? std::string_view(replaced(std::string(name), "\"", "\"\"")) : name;
+  quoted += '"';
+  return quoted;
+}
 
 const Dialect& duckdb_dialect() {
   static const Dialect dialect = completed(
@@ -119,6 +127,7 @@ const Dialect& duckdb_dialect() {
                {Op::add_months, "{0} + to_months({1})"},
                {Op::add_seconds, "{0} + to_seconds({1})"},
                {Op::micros_between, "epoch_us({1}) - epoch_us({0})"},
+               {Op::square_root, "sqrt({0})"},
                {Op::significant, "CAST(printf('%.11e', CAST({0} AS DOUBLE)) AS DOUBLE)"},
                {Op::to_integer, "TRY_CAST({0} AS BIGINT)"},
                {Op::to_real, "TRY_CAST({0} AS DOUBLE)"},
@@ -133,7 +142,8 @@ const Dialect& duckdb_dialect() {
        .bucket_series =
            [](Grain grain) {
              return fmt(
-                 "(SELECT CAST(s.t AS DATE) AS bucket FROM generate_series({{0}}, {{1}}, INTERVAL '1 {}') AS s(t))",
+                 R"((SELECT CAST("s"."day_1" AS DATE) AS "bucket" FROM generate_series({{0}}, {{1}}, INTERVAL '1 {}') )"
+                 R"(AS "s"("day_1")))",
                  name_of(grain));
            },
        .literal_table =
@@ -142,9 +152,10 @@ const Dialect& duckdb_dialect() {
              for (std::size_t column = 0; column < rows.front().size(); ++column) {
                Strings values;
                for (const Strings& row : rows) values.push_back(row[column]);
-               outputs.push_back(fmt("list_extract([{}], s.n) AS value_{}", join(values, ", "), column + 1));
+               outputs.push_back(
+                   fmt(R"(list_extract([{}], "s"."row_1") AS "value_{}")", join(values, ", "), column + 1));
              }
-             return fmt("(SELECT {} FROM generate_series(1, {}) AS s(n))", join(outputs, ", "), rows.size());
+             return fmt(R"((SELECT {} FROM generate_series(1, {}) AS "s"("row_1")))", join(outputs, ", "), rows.size());
            }},
       "DOUBLE");
   return dialect;
@@ -187,7 +198,7 @@ Dialect postgresql_dialect(std::string_view case_collation) {
                {Op::parse_real, parsed("FLOAT8")},
                {Op::parse_decimal, parsed("NUMERIC")},
                {Op::finite_real, "CASE WHEN abs({0}) < 'Infinity' THEN {0} END"},
-               {Op::finite_decimal, "nullif({0}, 'NaN')"},
+               {Op::finite_decimal, "CASE WHEN {0} - {0} = 0 THEN {0} END"},
                {Op::bytewise, "(({0}) COLLATE \"C\")"},
                {Op::in_utc, "timezone('UTC', {0})"},
                {Op::to_instant, "timezone('UTC', {0})"},

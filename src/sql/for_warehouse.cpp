@@ -13,6 +13,7 @@ Expr read(const StoredColumn& stored) {
   const auto& [path, type, reading, respellings] = stored;
   Expr value{StoredRef{path, type}};
   if (reading == Reading::geography) value = apply(Op::geography_text, {value});
+  if (reading == Reading::unpadded) value = apply(Op::without_padding, {{Cast{value, type}}});
   if (reading == Reading::through_text) value = {Cast{value, Type::text}};
   if (reading == Reading::through_text || reading == Reading::cast) value = {Cast{value, type}};
   if (type == Type::real) return apply(Op::finite_real, {value});
@@ -39,22 +40,6 @@ Select rows_of(const StoredTable& table, const std::set<std::string>& columns) {
     select.outputs.push_back({name == "rowid" ? row_id(table) : read(table.columns.at(name)), name});
   if (columns.empty()) select.outputs.push_back({apply(Op::always), "present"});
   return select;
-}
-
-// Warehouses differ on what a name in ORDER BY means, so its keys become the columns of a subquery.
-Select ordered_outside(Select inner) {
-  const std::string rows = "_rows";
-  Select outer = select_all(rows, inner);
-  for (const auto& [by, descending] : std::exchange(inner.order, {})) {
-    const auto* ref = std::get_if<ColumnRef>(&by->node);
-    auto key = ref != nullptr && ref->table.empty() ? std::ranges::find(inner.outputs, ref->name, &Output::name)
-                                                    : std::ranges::find(inner.outputs, *by, &Output::expr);
-    if (key == inner.outputs.end()) key = inner.outputs.insert(key, {*by, fmt("order_{}", outer.order.size() + 1)});
-    outer.order.push_back({column(rows, key->name), descending});
-  }
-  outer.limit = std::exchange(inner.limit, {});
-  outer.from.rows = Subquery{std::move(inner)};
-  return outer;
 }
 
 // The rows of each query in turn, in its own order. Queries share the columns of a type.
@@ -150,7 +135,8 @@ Result<WarehouseQuery> for_warehouse(std::span<const Query> queries, const Schem
       if (table == schema.end()) return name;
       return Subquery{rows_of(table->second, columns)};
     });
-    if (!stored.select.order.empty()) stored.select = ordered_outside(std::move(stored.select));
+    // Warehouses differ on what a name in ORDER BY means.
+    if (!stored.select.order.empty()) stored.select = ordered_outside(std::move(stored.select), "_rows");
     all.push_back(TRY(typed(stored, queries.size() > 1 ? fmt("_of_{}", all.size() + 1) : "")));
   }
   if (all.size() > 1) return fused(std::move(all));

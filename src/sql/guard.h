@@ -1,10 +1,9 @@
-// The last check before a statement runs. It trusts nothing about how the text was made: every node of DuckDB's own
-// parse must be on a list, and so must every token of a warehouse's statement.
+// The last check before a statement runs. It trusts nothing about how the text was made: every token must be a quoted
+// name, a number, a parameter or on the dialect's list.
 #pragma once
 
 #include <set>
 #include <string>
-#include <string_view>
 
 #include "core/error.h"
 #include "sql/render.h"
@@ -12,19 +11,12 @@
 
 namespace crossfoot::sql {
 
-class Parser {
- public:
-  virtual ~Parser() = default;
-  // DuckDB's parse of the text, as json_serialize_sql writes it.
-  [[nodiscard]] virtual Result<std::string> parse(std::string_view text) const = 0;
-};
-
 using TableNames = std::set<std::string, std::less<>>;
 
 class GuardedStatement;
 
-// Allows one SELECT over `tables`, calling only the functions that the dialect writes.
-Result<GuardedStatement> guard(Statement statement, const Parser& parser, const TableNames& tables);
+// Allows one SELECT over DuckDB's `tables`, calling only the functions that the dialect writes.
+Result<GuardedStatement> guard(Statement statement, const TableNames& tables);
 
 // The same for a warehouse, whose tables are those of the schema.
 Result<GuardedStatement> guard(Statement statement, const Dialect& dialect, const Schema& schema);
@@ -35,7 +27,7 @@ class GuardedStatement {
   const Statement& operator*() const { return statement_; }
 
  private:
-  friend Result<GuardedStatement> guard(Statement, const Parser&, const TableNames&);
+  friend Result<GuardedStatement> guard(Statement, const TableNames&);
   friend Result<GuardedStatement> guard(Statement, const Dialect&, const Schema&);
   explicit GuardedStatement(Statement statement) : statement_(std::move(statement)) {}
 

@@ -82,6 +82,20 @@ Query with_sources(Query query, const SourceChange& change) {
   return query;
 }
 
+Select ordered_outside(Select inner, const std::string& rows) {
+  Select outer = select_all(rows, inner);
+  for (const auto& [by, descending] : std::exchange(inner.order, {})) {
+    const auto* ref = std::get_if<ColumnRef>(&by->node);
+    auto key = ref != nullptr && ref->table.empty() ? std::ranges::find(inner.outputs, ref->name, &Output::name)
+                                                    : std::ranges::find(inner.outputs, *by, &Output::expr);
+    if (key == inner.outputs.end()) key = inner.outputs.insert(key, {*by, fmt("order_{}", outer.order.size() + 1)});
+    outer.order.push_back({column(rows, key->name), descending});
+  }
+  outer.limit = std::exchange(inner.limit, {});
+  outer.from.rows = Subquery{std::move(inner)};
+  return outer;
+}
+
 ColumnsByTable columns_read(const Query& query) {
   ColumnsByTable read;
   with_sources(query, [&](const std::string& name, const std::set<std::string>& columns) {

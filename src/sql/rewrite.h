@@ -17,6 +17,9 @@ using SourceChange =
 Select with_sources(Select select, const SourceChange& change);
 Query with_sources(Query query, const SourceChange& change);
 
+// The same rows, from a subquery of that alias which has the keys of the order among its columns.
+Select ordered_outside(Select inner, const std::string& rows);
+
 using ColumnsByTable = std::map<std::string, std::set<std::string>>;
 // Of tables, not of steps.
 ColumnsByTable columns_read(const Query& query);

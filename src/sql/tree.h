@@ -49,6 +49,7 @@ enum class Op {
   least,
   greatest,
   abs,
+  square_root,
   floor,
   ceil,
   round,  // value, places
@@ -85,6 +86,7 @@ enum class Op {
   finite_real,  // else null
   finite_decimal,
   geography_text,
+  without_padding,
   bytewise,       // text, to be ordered by its code points
   partition_key,  // of a real
   in_utc,         // an instant as a timestamp

@@ -11,6 +11,7 @@ enum class Reading {
   cast,          // a UUID or an enum to text, money to a decimal
   through_text,  // a single-precision float, so that 0.1 stays 0.1
   geography,     // as well-known text
+  unpadded,      // text of a fixed width, and what points at it
 };
 
 }  // namespace crossfoot::sql

@@ -1,6 +1,7 @@
 #include "tools/answer_json.h"
 
 #include <nlohmann/json.hpp>
+#include <set>
 
 #include "answer/receipt.h"
 #include "core/enums.h"
@@ -60,6 +61,10 @@ Json to_json(const workflow::Turn& turn, const workflow::Session& session) {
     json["plan"] = plan::to_json(planned->plan.plan());
     json["digest"] = planned->plan.digest();
     json["queries"] = answer::to_json(planned->queries);
+    std::set<std::string> rollups;
+    for (const plan::Query& query : planned->queries) rollups.insert_range(query.rollups);
+    if (!rollups.empty()) json["rollups"] = rollups;
+    if (turn.is_from_cache) json["cached"] = true;
   }
   match(
       turn.outcome, [&](const workflow::Answered& answered) { json.update(answer::to_json(answered.answer)); },

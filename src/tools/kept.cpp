@@ -4,6 +4,7 @@
 #include <ranges>
 
 #include "core/secret.h"
+#include "workflow/answers.h"
 
 namespace crossfoot::tools {
 namespace {
@@ -14,16 +15,10 @@ constexpr std::size_t most_for_each = 1000;
 // An estimate.
 std::size_t bytes_of(const workflow::Turn* turn) {
   if (turn == nullptr) return 0;
-  std::size_t bytes = 16'000 + bytes_of(turn->rival.get());
+  std::size_t bytes = bytes_of(turn->rival.get());
   for (const auto& attempt : turn->consultation.attempts) bytes += attempt.body.size();
   const auto* answered = std::get_if<workflow::Answered>(&turn->outcome);
-  if (answered == nullptr) return bytes;
-  for (const plan::Query& query : answered->planned.queries) bytes += query.sql.size();
-  for (const Value& cell : answered->answer->rows | std::views::join) {
-    const auto* text = std::get_if<std::string>(&cell);
-    bytes += sizeof(Value) + (text != nullptr ? text->size() : 0);
-  }
-  return bytes;
+  return answered != nullptr ? bytes + workflow::bytes_of(*answered) : bytes;
 }
 
 }  // namespace
@@ -31,7 +26,7 @@ std::size_t bytes_of(const workflow::Turn* turn) {
 std::string KeptAnswers::keep(const std::string& owner, std::shared_ptr<const Kept> kept) {
   std::string handle = random_hex(16);
   const std::size_t bytes =
-      4000 + bytes_of(kept->turn.get()) + (kept->pending.last != kept->turn ? bytes_of(kept->pending.last.get()) : 0);
+      8000 + bytes_of(kept->turn.get()) + (kept->pending.last != kept->turn ? bytes_of(kept->pending.last.get()) : 0);
   const std::scoped_lock lock(mutex_);
   const auto drop_oldest = [&](auto shelf) {
     auto& [entries, held] = shelf->second;

@@ -34,6 +34,7 @@ Json to_json(const std::vector<importer::Remark>& remarks) {
 }  // namespace
 
 Result<Json> check_model(workflow::SessionOptions options) {
+  options.uses_caches = false;
   const workflow::ModelReport report = TRY(workflow::check_model(TRY(workflow::with_source(std::move(options)))));
   Json mistakes = Json::array();
   for (const auto& [file, line, message, hint, is_warning] : report.mistakes)

@@ -94,16 +94,14 @@ class Checker {
   }
 
   Result<> check_allow_list(const Session& session) {
-    const ingest::Source source = TRY(workflow::open_source(options_));
-    const auto verdict = [&](const std::string& text) {
-      return sql::guard({text}, *source.backend, {"trips"}) ? "allowed" : "refused";
-    };
+    const auto verdict = [](const std::string& text) { return sql::guard({text}, {"trips"}) ? "allowed" : "refused"; };
     const workflow::Turn turn = session.ask("total fare by port", workflow::Depth::plan_only, never_);
     expect("SQL allow-list", "a compiled plan",
            turn.planned() != nullptr ? verdict(turn.planned()->queries.at(0).sql) : "no plan", "allowed");
-    for (const char* text : {"DELETE FROM trips", "DROP TABLE trips", "SELECT 1 FROM trips; SELECT 2 FROM trips",
-                             "SELECT 1 FROM elsewhere", "SELECT 1 FROM read_csv('trips.csv')",
-                             "SELECT current_setting('threads') FROM trips", "COPY trips TO 'out.csv'"})
+    for (const char* text :
+         {R"(DELETE FROM "trips")", R"(DROP TABLE "trips")", R"(SELECT 1 FROM "trips"; SELECT 2 FROM "trips")",
+          R"(SELECT 1 FROM "elsewhere")", "SELECT 1 FROM read_csv('trips.csv')",
+          R"(SELECT current_setting('threads') FROM "trips")", R"(COPY "trips" TO 'out.csv')"})
       expect("SQL allow-list", text, verdict(text), "refused");
     return {};
   }

@@ -55,7 +55,7 @@ Service::Service(const std::shared_ptr<workflow::SharedSource>& source, UploadLi
       uploads_(source->options(), std::move(limits)) {}
 
 Result<std::unique_ptr<Service>> Service::open(workflow::SessionOptions options, UploadLimits limits) {
-  options.is_served = options.follows_changes = true;
+  options.is_served = true;
   std::unique_ptr<Service> service(
       new Service(TRY(workflow::SharedSource::open(std::move(options))), std::move(limits)));
   TRY(service->admit(service->owner()));

@@ -63,6 +63,7 @@ Result<> adopt(const Json& receipt, workflow::SessionOptions& options) try {
   options.today = Date::parse_iso(receipt.at("today").get<std::string>());
   options.recalls_choices = false;
   options.records_turns = false;
+  options.uses_caches = false;
   options.mode = workflow::Mode::deterministic;
   return {};
 } catch (const Json::exception&) {
@@ -106,6 +107,8 @@ Result<Verification> verify(std::string_view text, workflow::SessionOptions opti
                                                                   : Rounding::none;
   for (const std::string key : {"state", "plan", "digest", "reading", "queries", "result", "exhibits", "claims",
                                 "notes", "facts", "text", "checks", "chart", "drawing", "today"}) {
+    // The replay reads the tables themselves.
+    if (key == "queries" && receipt->contains("rollups")) continue;
     const bool has_figures = key == "result" || key == "exhibits" || key == "facts" || key == "chart";
     compare(receipt->value(key, Json()), replayed.value(key, Json()), "/" + key,
             has_figures ? rounding : Rounding::none, result.problems);

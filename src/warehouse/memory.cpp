@@ -91,6 +91,7 @@ std::string line_of(const std::string& key, const auto& entry) {
 
 // With nowhere to write, the warehouse is only profiled more often.
 bool append(const fs::path& file, const std::string& text) {
+  if (!file.has_parent_path()) return false;
   std::error_code ignored;
   fs::create_directories(file.parent_path(), ignored);
   const int descriptor = open(file.c_str(), O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC | O_NOFOLLOW, S_IRUSR | S_IWUSR);

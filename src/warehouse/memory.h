@@ -12,7 +12,8 @@ namespace crossfoot::warehouse {
 
 class Memory final : public backend::Warehouse {
  public:
-  // An answer holds for `lifetime`, and after that for as long as its tables' stamps stay the same.
+  // With no file, it remembers for its own lifetime. An answer holds for `lifetime`, and after that for as long as its
+  // tables' stamps stay the same.
   Memory(Connection live, std::filesystem::path file, std::chrono::seconds lifetime);
 
   [[nodiscard]] backend::Engine engine() const override { return live_->engine(); }

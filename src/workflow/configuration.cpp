@@ -6,9 +6,10 @@ namespace crossfoot::workflow {
 
 Result<Configuration> read_configuration(const store::Folders& folders) {
   const Section file = TRY(Section::read(folders.config.empty() ? "" : folders.config / "config.yaml"));
-  TRY(file.allow({"provider", "budget", "log_wording", "server", "warehouse"}));
+  TRY(file.allow({"provider", "budget", "log_wording", "server", "warehouse", "cache_gib"}));
   return Configuration{TRY(provider::read_settings(file)), TRY(file.flag("log_wording")), TRY(file.section("server")),
-                       TRY(WarehouseSettings::read(TRY(file.section("warehouse"))))};
+                       TRY(WarehouseSettings::read(TRY(file.section("warehouse")))),
+                       static_cast<std::uintmax_t>(std::min(TRY(file.number("cache_gib", 10)), 1e9) * (1 << 30))};
 }
 
 std::string source_key(const SessionOptions& options) {

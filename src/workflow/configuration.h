@@ -14,6 +14,7 @@ struct Configuration {
   bool logs_wording = false;
   Section server;
   WarehouseSettings warehouse;
+  std::uintmax_t cache_bytes = 0;
 };
 
 // With no file, there is no provider.

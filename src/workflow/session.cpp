@@ -13,11 +13,10 @@ namespace crossfoot::workflow {
 
 namespace {
 
-// Where a new profile could give another outcome.
-const Error* blames_profile(const Turn& turn) {
-  const Error* error = turn.error();
-  return error != nullptr && (error->code == ErrorCode::data_moved || error->code == ErrorCode::stale) ? error
-                                                                                                       : nullptr;
+// Whether to load the source again could give another outcome. A warehouse's query fails once a column has gone.
+bool may_mend(const Error& error, bool is_warehouse) {
+  return error.code == ErrorCode::data_moved ||
+         (is_warehouse && (error.code == ErrorCode::stale || error.code == ErrorCode::query_failed));
 }
 
 }  // namespace
@@ -30,31 +29,46 @@ struct Session::Parts {
 
   [[nodiscard]] Steps steps(const Cancellation& cancellation) const {
     const Vantage& own = vantage();
-    return {own.model, options, own.interpreter, own.gateway, cancellation, now()};
+    return {own.model,
+            options,
+            own.interpreter,
+            options.uses_caches ? own.gateway : own.direct,
+            options.uses_caches ? &own.answers : nullptr,
+            cancellation,
+            now()};
   }
 
-  [[nodiscard]] Result<> renew(int load, const Strings& entities) const {
-    TRY(source->renew(load, entities));
-    auto fresh = TRY(source->vantage(options));
+  // Moves on to the source as it was last loaded, and gives that.
+  [[nodiscard]] Result<std::shared_ptr<const Vantage>> catch_up() const {
+    if (source->loads() != vantage().reader.load) {
+      auto fresh = TRY(source->vantage(options));
+      const std::scoped_lock lock(mutex);
+      if (fresh->reader.load > vantages.back()->reader.load) vantages = {vantages.back(), std::move(fresh)};
+    }
     const std::scoped_lock lock(mutex);
-    if (fresh->reader.load > vantages.back()->reader.load) vantages.push_back(std::move(fresh));
-    return {};
+    return vantages.back();
   }
 
-  // Takes a turn and records it. On a warehouse it is metered, and taken again if the profile was out of date.
+  // Takes a turn on today's data, and again if the profile or the copy that it rested on is found wanting. Records it.
   [[nodiscard]] Result<Turn> attempt(const Cancellation& cancellation,
                                      const std::function<Result<Turn>()>& take) const {
+    // A server has looked just before.
+    if (!options.is_served) source->refresh();
+    const auto held = catch_up();
+    if (!held) return recorded(steps(cancellation).give_up(held.error()));
     const WarehouseSettings* warehouse = source->warehouse();
-    if (warehouse == nullptr) return recorded(TRY(take()));
-    backend::Meter meter(warehouse->caps);
-    const backend::Tab tab(meter, cancellation);
-    const int load = vantage().reader.load;
+    backend::Meter meter(warehouse != nullptr ? warehouse->caps : backend::ByteCaps());
+    std::optional<backend::Tab> tab;
+    if (warehouse != nullptr) tab.emplace(meter, cancellation);
     Turn turn = TRY(take());
-    if (const Error* error = blames_profile(turn)) {
-      const auto renewed = renew(load, error->allowed.empty() ? Strings{error->subject} : error->allowed);
+    if (const Error* error = turn.error(); error != nullptr && may_mend(*error, warehouse != nullptr)) {
+      const auto renewed =
+          source->renew((*held)->reader.load, error->allowed.empty() ? Strings{error->subject} : error->allowed)
+              .and_then([&] { return catch_up(); });
+      if (tab) tab->has_new_profile = true, tab->failed_look_up.reset();
       turn = renewed ? TRY(take()) : steps(cancellation).give_up(renewed.error());
     }
-    turn.bill = warehouse->bill_for(meter.billed() + source->take_profiling_bill());
+    if (warehouse != nullptr) turn.bill = warehouse->bill_for(meter.billed() + source->take_profiling_bill());
     return recorded(std::move(turn));
   }
 
@@ -84,7 +98,7 @@ struct Session::Parts {
   }
 
   std::shared_ptr<SharedSource> source;
-  // The last is today's. The others stay for whoever still refers to them.
+  // The last is today's. The one before stays for whoever still refers to it.
   mutable std::vector<std::shared_ptr<const Vantage>> vantages;
   SessionOptions options;
   store::Caller caller;

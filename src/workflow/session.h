@@ -43,8 +43,8 @@ struct SessionOptions {
   bool recalls_words = true;  // those of the choices that are about wording
   bool forgets_choices = false;
   bool records_turns = true;
-  bool is_served = false;        // to callers who are not at this machine's command line
-  bool follows_changes = false;  // of its files
+  bool is_served = false;   // to callers who are not at this machine's command line
+  bool uses_caches = true;  // a columnar copy, a warehouse's profile, rollups and earlier answers
   std::optional<Date> today;
   std::chrono::milliseconds time_limit = std::chrono::seconds(60);
   std::string memory_limit;

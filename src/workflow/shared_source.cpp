@@ -11,6 +11,7 @@
 #include "workflow/column_roles.h"
 #include "workflow/configuration.h"
 #include "workflow/source.h"
+#include "workflow/source_watch.h"
 #include "workflow/steps.h"
 #include "workflow/vantage.h"
 
@@ -19,23 +20,6 @@ namespace {
 
 namespace fs = std::filesystem;
 using Clock = std::chrono::steady_clock;
-
-// Changes whenever what would be loaded may have.
-std::string stamp_of(SessionOptions options) {
-  if (options.source.empty()) options.source = options.model_file;
-  if (options.source.empty()) return options.today.value_or(Date::local_today()).iso();
-  std::string stamp;
-  std::error_code error;
-  for (const fs::path& file : files_of(options)) {
-    for (const char* log : {"", "-wal", ".wal"}) {
-      const fs::path path = file.string() + log;
-      // Reading a SQLite file can leave an empty log beside it.
-      if (const auto size = fs::file_size(path, error); !error && size > 0)
-        stamp += fmt("{} {} {}\n", path.string(), size, fs::last_write_time(path, error).time_since_epoch().count());
-    }
-  }
-  return stamp;
-}
 
 Result<> check_mode(const SessionOptions& options, const Configuration& configuration) {
   if (configuration.provider || (options.mode != Mode::ai && options.mode != Mode::compare)) return {};
@@ -50,16 +34,16 @@ struct SharedSource::Parts {
   // Under the lock, once it is shared.
   Result<> load() {
     // First, so that the old data is let go, and a change during the load is noticed. A warehouse's holds no rows.
-    const bool keeps_old = loaded && loaded->warehouse;
+    const bool keeps_old = loaded && loaded->warehouse && !watch->sees_change();
     if (!keeps_old) vantages.clear(), loaded = LoadedSource();
-    const std::string old_stamp = std::exchange(stamp, given.follows_changes ? stamp_of(given) : "");
+    watch.emplace(given);
     auto fresh = metered([&] {
       return with_source(given).and_then(
           [&](SessionOptions found) { return load_source(resolved = std::move(found)); });
     });
     given.forgets_choices = false;
-    profiled = looked = Clock::now();
-    if (!fresh && keeps_old && stamp == old_stamp) return std::unexpected(fresh.error());
+    profiled = Clock::now();
+    if (!fresh && keeps_old) return std::unexpected(fresh.error());
     ++loads;
     vantages.clear();
     loaded = std::move(fresh);
@@ -89,7 +73,7 @@ struct SharedSource::Parts {
     if (!vantages.contains(key)) {
       const ingest::Source view = TRY(metered([&] { return view_of(*loaded, options); }));
       const catalog::Policy policy{options.role.empty() ? key.second : view.model->viewer.show_personal};
-      vantages[key] = std::make_shared<Vantage>(view, policy, options.time_limit, configuration.provider, loads);
+      vantages[key] = std::make_shared<Vantage>(view, policy, options.time_limit, configuration.provider, loads.load());
     }
     return vantages[key];
   }
@@ -102,12 +86,11 @@ struct SharedSource::Parts {
   SessionOptions resolved;
   Result<LoadedSource> loaded;
   std::map<std::pair<std::string, bool>, std::shared_ptr<const Vantage>> vantages;
-  std::string stamp;
-  Clock::time_point looked;
+  std::optional<SourceWatch> watch;
   Clock::time_point profiled;
   std::atomic<bool> is_warehouse = false;
   std::atomic<std::int64_t> profiling_bill = 0;
-  int loads = 0;
+  std::atomic<int> loads = 0;
 };
 
 SharedSource::SharedSource(std::unique_ptr<Parts> parts) : parts_(std::move(parts)) {}
@@ -159,26 +142,27 @@ Result<> SharedSource::settle(const catalog::Settings& settings, const catalog::
 }
 
 void SharedSource::refresh() {
-  if (!options().follows_changes) return;
   const std::scoped_lock lock(parts_->mutex);
-  if (Clock::now() - parts_->looked < std::chrono::seconds(1)) return;
-  parts_->looked = Clock::now();
   // No more often than this, even where every start takes a new profile.
   const auto lifetime =
       std::max<std::chrono::seconds>(parts_->configuration.warehouse.profile_lifetime, std::chrono::minutes(1));
-  if (stamp_of(parts_->given) != parts_->stamp || (parts_->is_warehouse && Clock::now() - parts_->profiled > lifetime))
+  if (parts_->watch->sees_change() || (parts_->is_warehouse && Clock::now() - parts_->profiled > lifetime))
     std::ignore = parts_->load();
 }
 
 Result<> SharedSource::renew(int load, const Strings& entities) {
   const std::scoped_lock lock(parts_->mutex);
-  if (load != parts_->loads || !parts_->is_warehouse) return {};
+  if (load != parts_->loads) return {};
+  std::error_code ignored;
+  if (!parts_->is_warehouse) return fs::remove_all(parts_->loaded->copy, ignored), parts_->load();
   const WarehouseSource& source = *parts_->loaded->warehouse;
   for (const auto& [entity, table] : source.table_names) {
     if (std::ranges::contains(entities, entity)) source.memory->forget(table);
   }
   return parts_->load();
 }
+
+int SharedSource::loads() const { return parts_->loads; }
 
 const WarehouseSettings* SharedSource::warehouse() const {
   return parts_->is_warehouse ? &parts_->configuration.warehouse : nullptr;

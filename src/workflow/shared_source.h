@@ -20,11 +20,12 @@ class SharedSource : public std::enable_shared_from_this<SharedSource> {
   [[nodiscard]] Result<Session> session(SessionOptions options);
   // Remembers choices that this model leaves open, for all callers, and applies them.
   [[nodiscard]] Result<> settle(const catalog::Settings& settings, const catalog::Model& model);
-  // If it follows changes, reads the source again once its files have changed, or the demo's day has. It looks at most
-  // once a second. While the files cannot be read, there are no sessions.
+  // Reads the source again if its files have changed, or a warehouse's profile has aged. While the files cannot be
+  // read, there are no sessions.
   void refresh();
-  // A warehouse's profile is taken again, of these tables, unless that was done since this load. If it cannot be
-  // reached, the old one stays.
+  [[nodiscard]] int loads() const;
+  // Loads it without its cached copy, or without the profile of these tables of a warehouse, unless that was done since
+  // this load. If a warehouse cannot be reached, the old profile stays.
   [[nodiscard]] Result<> renew(int load, const Strings& entities);
   // Null unless it is a warehouse.
   [[nodiscard]] const WarehouseSettings* warehouse() const;

@@ -72,13 +72,23 @@ Result<LoadedSource> load(const SessionOptions& options, const ModelFile* file) 
   const catalog::Settings settings =
       TRY(settings_for(options, file != nullptr ? file->settings() : catalog::Settings()));
   const fs::path data = file != nullptr && names_the_data(options) ? file->source() : options.source;
+  std::error_code ignored;
+  // The message for a missing file would show it.
+  if (const std::string text = lowercase(data.string());
+      !is_url(text) && (text.contains("password=") || (text.contains(':') && text.contains('@'))) &&
+      !fs::exists(data, ignored))
+    return fail(ErrorCode::bad_call,
+                "There is no such file, and a warehouse's URL starts with postgresql://, trino:// or bigquery://.");
   LoadedSource loaded;
   if (is_url(data.string())) {
     const auto warehouse = std::make_shared<const WarehouseSource>(TRY(open_warehouse(data.string(), options)));
     loaded = {warehouse->source, file != nullptr, warehouse};
   } else {
     loaded = {TRY(ingest::load(data, {options.folders.cache, settings, options.memory_limit, options.progress,
-                                      file != nullptr && file->stores_utc(), options.bounds})),
+                                      file != nullptr && file->stores_utc(), options.bounds,
+                                      options.uses_caches && options.bounds.unpacked_bytes == 0
+                                          ? TRY(read_configuration(options.folders)).cache_bytes
+                                          : 0})),
               file != nullptr};
   }
   if (options.recalls_choices) TRY(check_settings(options.settings, *loaded.model, file != nullptr));
@@ -145,10 +155,11 @@ Result<Declared> declare(const SessionOptions& options, const fs::path& path, bo
       if (auto* moment = std::get_if<Timestamp>(edge)) *moment = model.calendar.to_local(*moment);
     }
   }
-  const gateway::Gateway gateway(source.profiled(), own, {}, options.time_limit);
+  const gateway::Gateway gateway(source.profiled, own, {}, options.time_limit);
   for (const Expectation& expected : applied.expectations) {
     if (!is_thorough && expected.kind == Expectation::Kind::points_somewhere) continue;
     if (ingest::is_unprofiled(model.entity(model.field(expected.fields.front()).entity))) continue;
+    if (expected.kind == Expectation::Kind::one_at_a_time) declared.source.never_repeating.push_back(expected.fields);
     if (auto mistake = TRY(test(expected, gateway))) declared.report.mistakes.push_back(std::move(*mistake));
     declared.report.keys_and_joins +=
         expected.kind == Expectation::Kind::complete || expected.kind == Expectation::Kind::points_somewhere ? 1 : 0;
@@ -159,23 +170,29 @@ Result<Declared> declare(const SessionOptions& options, const fs::path& path, bo
   return declared;
 }
 
+ingest::Source with_model(ingest::Source source, std::shared_ptr<const catalog::Model> model) {
+  source.model = std::move(model);
+  return source;
+}
+
 Result<ingest::Source> surveyed(catalog::Model view, const LoadedSource& loaded, const SessionOptions& options) {
   const auto model = std::make_shared<catalog::Model>(std::move(view));
-  const auto done = gateway::survey(*model, gateway::Gateway(loaded.profiled(), model, {}, options.time_limit));
+  const auto done = gateway::survey(*model, gateway::Gateway(loaded.profiled, model, {}, options.time_limit));
   if (!done && loaded.warehouse) return std::unexpected(done.error());
   // The database's own words may quote a row.
   if (!done)
     return fail(ErrorCode::bad_input, fmt("The model's derived fields cannot be computed on this data ({}).",
                                           done.error().message.substr(0, done.error().message.find(':'))));
-  return ingest::Source{model, loaded.backend};
+  return with_model(loaded, model);
 }
 
 // Not for a role, which could pick out single rows by their numbers. A model file says itself what a table has.
 ingest::Source with_conveniences(const ingest::Source& source) {
   const auto model = std::make_shared<catalog::Model>(*source.model);
-  if (model->declarations.empty()) catalog::fold_extensions(*model);
+  // In a warehouse, a table could come to have several rows for each of its parent's.
+  if (model->declarations.empty() && !model->is_live) catalog::fold_extensions(*model);
   catalog::number_rows(*model);
-  return {model, source.backend};
+  return with_model(source, model);
 }
 
 }  // namespace
@@ -214,6 +231,10 @@ Result<LoadedSource> load_source(const SessionOptions& options) {
   Declared declared = TRY(declare(options, path, false));
   std::erase_if(declared.report.mistakes, [](const Mistake& mistake) { return mistake.is_warning; });
   if (const auto& mistakes = declared.report.mistakes; !mistakes.empty()) {
+    // So that it is noticed when the data has been put right.
+    if (const auto& warehouse = declared.source.warehouse) {
+      for (const std::string& table : std::views::values(warehouse->table_names)) warehouse->memory->forget(table);
+    }
     return fail(ErrorCode::bad_input,
                 fmt("{}{}", modelfile::to_text(mistakes.front()),
                     mistakes.size() > 1 ? fmt(" `crossfoot check` lists all {} mistakes.", mistakes.size()) : ""));
@@ -226,7 +247,7 @@ Result<ingest::Source> view_of(const LoadedSource& loaded, const SessionOptions&
   if (!loaded.has_model_file && !options.role.empty())
     return fail(ErrorCode::bad_call, "This source has no model file, so it has no roles.");
   if (!loaded.has_model_file)
-    return with_conveniences({with_confirmed_roles(*loaded.model, TRY(settings_for(options, {}))), loaded.backend});
+    return with_conveniences(with_model(loaded, with_confirmed_roles(*loaded.model, TRY(settings_for(options, {})))));
   if (options.role.empty()) return surveyed(*loaded.model, loaded, options).transform(with_conveniences);
   const auto& roles = loaded.model->roles;
   const auto role = std::ranges::find(roles, options.role, &catalog::AccessRole::name);

@@ -27,11 +27,6 @@ Result<SessionOptions> with_source(SessionOptions options);
 struct LoadedSource : ingest::Source {
   bool has_model_file = false;
   std::shared_ptr<const WarehouseSource> warehouse;  // null for files
-
-  // What the model is measured on.
-  [[nodiscard]] const std::shared_ptr<const backend::Backend>& profiled() const {
-    return warehouse ? warehouse->remembering : backend;
-  }
 };
 
 // An error lists the model file's mistakes. What these read of a warehouse goes on the thread's Tab, if it has one.

@@ -28,13 +28,14 @@ std::optional<Error> failed_look_up() {
 }
 
 Steps::Steps(std::shared_ptr<const catalog::Model> model, const SessionOptions& session,
-             const language::Interpreter& interpreter, const plan::PlanRunner& runner, const Cancellation& cancellation,
-             Timestamp now)
+             const language::Interpreter& interpreter, const plan::PlanRunner& runner, Answers* answers,
+             const Cancellation& cancellation, Timestamp now)
     : model_(std::move(model)),
       session_(session),
       policy_(session.policy),
       interpreter_(interpreter),
       runner_(runner),
+      answers_(answers),
       cancellation_(cancellation),
       now_(now) {}
 
@@ -95,25 +96,47 @@ Turn Steps::stop(const language::Resolution& resolution, std::optional<Error> er
 }
 
 Turn Steps::carry_out(const plan::ApprovedPlan& plan, Strings assumptions, Depth depth) {
+  if (const auto kept =
+          answers_ != nullptr && depth == Depth::answer ? answers_->find(plan, now_.date(), drawing_) : nullptr) {
+    timing_.resolve_us = step_.lap();
+    Turn turn = give(*kept, std::move(assumptions));
+    turn.is_from_cache = true;
+    return turn;
+  }
+  const auto started = std::chrono::steady_clock::now();
   const auto reading = interpreter_.reading(plan.plan());
   Planned planned{plan, reading ? *reading : language::word_plan(plan.plan(), *model_, language::Style::qualified),
-                  std::move(assumptions)};
-  planned.assumptions.append_range(standing_assumptions(plan));
+                  standing_assumptions(plan)};
+  const auto with_assumptions = [&] {
+    return planned.assumptions.insert_range(planned.assumptions.begin(), assumptions), std::move(planned);
+  };
   timing_.resolve_us = step_.lap();
   if (depth == Depth::plan_only) {
     // The statements of an analysis depend on what the earlier ones find.
     auto queries = plan.plan().analysis ? std::vector<plan::Query>() : runner_.compile(plan);
     timing_.compile_us = step_.lap();
-    if (!queries) return finish(Degraded{std::move(planned), queries.error()});
+    if (!queries) return finish(Degraded{with_assumptions(), queries.error()});
     planned.queries = std::move(*queries);
-    return finish(std::move(planned));
+    return finish(with_assumptions());
   }
   announce(session_, Stage::running, planned.reading);
+  std::vector<Option> rivals = std::exchange(options_, {});
   auto published = plan.plan().analysis ? analyse(planned) : answer(planned, plan);
   const bool is_refused = !published && plan.plan().analysis && published.error().code < ErrorCode::guard_refused;
   if (is_refused) return options_.clear(), stop(language::refusal_for(published.error()));
-  if (!published) return options_.clear(), finish(Degraded{std::move(planned), published.error()});
-  return finish(Answered{std::move(planned), std::move(*published)});
+  if (!published) return options_.clear(), finish(Degraded{with_assumptions(), published.error()});
+  Answers::Kept kept{{std::move(planned), std::move(*published)}, std::exchange(options_, std::move(rivals)), started};
+  Turn turn = give(kept, std::move(assumptions));
+  if (answers_ != nullptr) answers_->keep(std::move(kept), now_.date(), drawing_);
+  return turn;
+}
+
+Turn Steps::give(const Answers::Kept& kept, Strings assumptions) {
+  Answered answered = kept.answered;
+  assumptions.append_range(answered.planned.assumptions);
+  answered.planned.assumptions = std::move(assumptions);
+  options_.append_range(kept.options);
+  return finish(std::move(answered));
 }
 
 void Steps::offer(const plan::Plan& plan) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/stopwatch.h"
+#include "workflow/answers.h"
 #include "workflow/session.h"
 
 namespace crossfoot::workflow {
@@ -9,8 +10,8 @@ namespace crossfoot::workflow {
 class Steps {
  public:
   Steps(std::shared_ptr<const catalog::Model> model, const SessionOptions& session,
-        const language::Interpreter& interpreter, const plan::PlanRunner& runner, const Cancellation& cancellation,
-        Timestamp now);
+        const language::Interpreter& interpreter, const plan::PlanRunner& runner, Answers* answers,
+        const Cancellation& cancellation, Timestamp now);
 
   Turn ask(language::Resolution resolution, Depth depth) &&;
   Turn tell(std::string text, const Strings& questions = {}) &&;
@@ -22,6 +23,7 @@ class Steps {
  private:
   Turn stop(const language::Resolution& resolution, std::optional<Error> error = {});
   Turn carry_out(const plan::ApprovedPlan& plan, Strings assumptions, Depth depth);
+  Turn give(const Answers::Kept& kept, Strings assumptions);
   Result<answer::Published> answer(Planned& planned, const plan::ApprovedPlan& plan);
   Result<answer::Published> analyse(Planned& planned);
   Result<> add_caveats(Planned& planned, answer::Draft& draft, analysis::Ledger& ledger,
@@ -36,6 +38,7 @@ class Steps {
   catalog::Policy policy_;
   const language::Interpreter& interpreter_;
   const plan::PlanRunner& runner_;
+  Answers* answers_;  // null where none are kept
   const Cancellation& cancellation_;
   Timestamp now_;
   plan::Drawing drawing_ = plan::Drawing::any;

@@ -94,6 +94,7 @@ struct Turn {
   Recipe recipe;         // of its plan
   Voice voice;
   std::optional<Bill> bill;
+  bool is_from_cache = false;  // its queries ran for an earlier turn
 
   // Of its outcome.
   [[nodiscard]] Status status() const;

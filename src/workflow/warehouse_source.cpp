@@ -4,6 +4,7 @@
 
 #include "backend/tab.h"
 #include "backend/warehouse_backend.h"
+#include "core/cache_folder.h"
 #include "core/sha256.h"
 #include "core/version.h"
 #include "demo/demo.h"
@@ -49,12 +50,13 @@ Result<WarehouseSource> open_warehouse(const std::string& url, const SessionOpti
   const std::string name = sha256(fmt("{}\n{}\n{}\n{} {} {}", version, live->identity(), join(address.tables, "\n"),
                                       settings.caps.per_query, settings.caps.per_turn, options.time_limit.count()));
   const auto memory = std::make_shared<const warehouse::Memory>(
-      live, options.folders.cache / "warehouses" / name.substr(0, 32), settings.profile_lifetime);
+      live, options.uses_caches ? CacheFolder(options.folders.cache).warehouses() / name.substr(0, 32) : "",
+      settings.profile_lifetime);
   const auto loaded = ingest::load_warehouse(memory, {address.tables, options.time_limit, options.progress},
                                              backend::Tab::current()->meter);
   if (!loaded) return memory->forget_failures(), std::unexpected(loaded.error());
-  WarehouseSource opened{{loaded->model, backend::warehouse_backend(live, loaded->catalog, loaded->schema)},
-                         backend::warehouse_backend(memory, loaded->catalog, loaded->schema),
+  WarehouseSource opened{{loaded->model, backend::warehouse_backend(live, loaded->catalog, loaded->schema),
+                          backend::warehouse_backend(memory, loaded->catalog, loaded->schema)},
                          memory};
   for (const auto& [entity, table] : loaded->schema) opened.table_names[entity] = table.path.back();
   return opened;

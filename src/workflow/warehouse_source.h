@@ -25,7 +25,7 @@ std::string shown_source(const std::filesystem::path& source);
 
 struct WarehouseSource {
   ingest::Source source;
-  std::shared_ptr<const backend::Backend> remembering;  // for measurements of the model, and never for a question
+
   std::shared_ptr<const warehouse::Memory> memory;
   std::map<std::string, std::string> table_names;  // by entity
 };
