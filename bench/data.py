@@ -1,6 +1,7 @@
 """The inputs. Each is made once, into a folder named after all that it depends on."""
 
 import hashlib
+import inspect
 import itertools
 import os
 import shutil
@@ -20,7 +21,8 @@ SETTLING_SECONDS = 3.5
 
 def made(name: str, sql: str, files: dict[str, str] | None = None, then: Callable[[Path], None] | None = None) -> Path:
     """A folder that holds `files`, what `sql` writes to `FOLDER/`, and what `then` adds."""
-    digest = hashlib.sha256(repr((sql, files)).encode()).hexdigest()[:12]
+    recipe = repr((sql, files)) + (Path(inspect.getfile(then)).read_text() if then else "")
+    digest = hashlib.sha256(recipe.encode()).hexdigest()[:12]
     folder = Path(os.environ["CROSSFOOT_BENCH_DATA"]) / f"{name}.{digest}"
     if not folder.exists():
         print(f"Making {name} (once)", file=sys.stderr)

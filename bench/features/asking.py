@@ -17,7 +17,8 @@ QUESTIONS = {
     "describe": ("describe the data", 9),
     "a test": ("does revenue differ by channel", 1),
     "drivers": ("why did revenue fall last quarter", 1),
-    "a briefing": ("how did we do last quarter", 1),
+    # In a conversation, "how did we do last quarter" would be a follow-up.
+    "a briefing": ("write a Q1 2026 summary with actions", 1),
     "a forecast": ("what will revenue be next quarter", 1),
 }
 FOLLOW_UPS = ["only web", "by channel instead", "and 2025?", "what about cost?", "revenue by region"]
