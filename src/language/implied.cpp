@@ -286,10 +286,11 @@ class Implier {
   void add_date_of_verb(const std::string& base, const Name& name, bool is_vague) {
     const Field* field = field_of(name);
     if (field == nullptr || field->role != Role::time) return;
+    const WordLists::Phrases& events = vocabulary("when", base);
     for (const std::string& event : {words_but(name, 0, "date_word"), words_but(name, name.own, "date_word")}) {
       const bool is_shortened = !event.contains(' ') && end_ == begin_ + 1 && abbreviates(event, base);
-      if (!event.empty() && (comes_of_verb(event, base) || vocabulary("when", base).contains(event) || is_shortened ||
-                             vocabulary("when", base).contains(words_but(name, name.own))))
+      if (!event.empty() && (comes_of_verb(event, base) || events.contains(event) || is_shortened ||
+                             (!events.empty() && events.contains(words_but(name, name.own)))))
         add(Attribute{.field = field, .is_verb = true, .is_vague = is_vague}, Leaf::Kind::verb, field);
     }
   }

@@ -139,11 +139,17 @@ class Names::Search {
   Search(const Names& names, Tokens tokens) : names_(names), tokens_(tokens) {
     for (std::size_t at = 0; at < tokens.size(); ++at) senses_.push_back(names.senses_at(tokens, at));
     senses_.emplace_back();
+    by_name_ = senses_;
+    for (std::vector<Sense>& here : by_name_) std::ranges::stable_sort(here, {}, &Sense::name);
   }
 
   std::vector<Item> from(std::size_t begin) {
     begin_ = begin;
     found_.clear();
+    taken_ends_.clear();
+    may_find_metric_ = !names_.model_.metrics.empty() && std::ranges::any_of(senses_[begin], [&](const Sense& sense) {
+      return std::holds_alternative<Measure>(names_.names_[sense.name].phrase);
+    });
     for (const Sense& sense : senses_[begin]) extend(sense, true, sense.needs_company);
     std::vector<Item> kept;
     for (const Found& one : found_) {
@@ -166,10 +172,14 @@ class Names::Search {
 
   void extend(const Sense& so_far, bool in_order, bool needs_company) {
     const Name& name = names_.names_[so_far.name];
-    if (const auto match = needs_company ? std::nullopt : judge(name, so_far, in_order)) keep(name, so_far, *match);
+    // It would be beaten, and only a metric cares what else was found.
+    const bool is_hopeless =
+        so_far.match > Match::partial && !may_find_metric_ && std::ranges::contains(taken_ends_, so_far.end);
+    if (const auto match = needs_company || is_hopeless ? std::nullopt : judge(name, so_far, in_order))
+      keep(name, so_far, *match);
     for (std::size_t at = so_far.end; at < tokens_.size() && at <= so_far.end + 2; ++at) {
-      for (const Sense& next : senses_[at]) {
-        if (next.name != so_far.name || (next.words & so_far.words) != 0) continue;
+      for (const Sense& next : std::ranges::equal_range(by_name_[at], so_far.name, {}, &Sense::name)) {
+        if ((next.words & so_far.words) != 0) continue;
         const bool follows = next.words > so_far.words;
         if (!follows && !may_come_last(name, next)) continue;
         extend({next.name, so_far.words | next.words, next.end, std::max(so_far.match, next.match)},
@@ -272,6 +282,7 @@ class Names::Search {
     // A table called "enrolled in" is asked about with that verb.
     if (is_subject && !plural && is_participle(typed.front().text) && (name.words.size() == 1 || name.glue != 0))
       return;
+    if (match <= Match::partial && !std::ranges::contains(taken_ends_, end)) taken_ends_.push_back(end);
     found_.push_back(
         {name_item(name.phrase, {begin_, end, Leaf::Kind::name, match}, plural && (is_subject || !name.is_plural)),
          name.is_plural == plural});
@@ -304,7 +315,10 @@ class Names::Search {
 
   const Names& names_;
   Tokens tokens_;
-  std::vector<std::vector<Sense>> senses_;  // by the token that they begin at
+  std::vector<std::vector<Sense>> senses_;   // by the token that they begin at
+  std::vector<std::vector<Sense>> by_name_;  // the same, each sorted by name
+  std::vector<std::size_t> taken_ends_;      // of the stretches that a name has matched in part or better
+  bool may_find_metric_ = false;
   std::size_t begin_ = 0;
   std::vector<Found> found_;
 };

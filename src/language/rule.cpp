@@ -144,9 +144,15 @@ bool is_named(const catalog::Field& field, std::string_view list) {
 
 std::vector<const catalog::Field*> quantities_sold(const catalog::Model& model) {
   std::vector<const catalog::Field*> fields;
+  const WordLists::Phrases& nouns = english()["quantity_noun"];
+  // Splitting every name into words is slow in a wide model. A plural changes at most the last letter of these.
+  const auto may_have_noun = [&](const std::string& name) {
+    return std::ranges::any_of(nouns,
+                               [&](std::string_view noun) { return name.contains(noun.substr(0, noun.size() - 1)); });
+  };
   for (const catalog::Field& field : model.fields) {
     if (field.role == catalog::Role::additive && field.unit == catalog::Unit::none && !field.hidden &&
-        is_named(field, "quantity_noun") && !is_named(field, "amount_noun"))
+        may_have_noun(fold(field.name)) && is_named(field, "quantity_noun") && !is_named(field, "amount_noun"))
       fields.push_back(&field);
   }
   return fields;

@@ -27,11 +27,12 @@ Result<> pick_end(Draft& draft, Step& step) {
   const auto joins_to = [&](const std::string& entity) {
     Strings picked;
     for (const catalog::Join& join : model.joins) {
-      const Field& from = model.field(join.from);
       const auto is_twin = [&](const catalog::Join& other) {
-        return &other != &join && other.to == join.to && model.field(other.from).entity == from.entity;
+        return &other != &join && other.to == join.to &&
+               model.field(other.from).entity == model.field(join.from).entity;
       };
-      const bool is_meant = std::ranges::contains(evoked, join.from) || (!wanted.empty() && is_named(from, wanted)) ||
+      const bool is_meant = std::ranges::contains(evoked, join.from) ||
+                            (!wanted.empty() && is_named(model.field(join.from), wanted)) ||
                             (step.subject && step.subject->is_role && step.subject->via == join.from);
       if (is_meant && std::ranges::any_of(model.joins, is_twin) &&
           catalog::reaches(model, model.field(join.to).entity, entity))
