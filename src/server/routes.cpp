@@ -143,11 +143,14 @@ class Turnaround : public std::enable_shared_from_this<Turnaround> {
     return result;
   }
 
+  [[nodiscard]] bool wants_stream() const {
+    return request_.header("Accept").value_or("").contains("text/event-stream");
+  }
+
   // As one document, or as its stages and then that.
   Result<> deliver(bool of_upload, Work work) {
     TRY(start_work());
-    if (!request_.header("Accept").value_or("").contains("text/event-stream"))
-      return give(TRY(run(work, call(of_upload))));
+    if (!wants_stream()) return give(TRY(run(work, call(of_upload))));
     response_.type = "text/event-stream";
     response_.headers.emplace_back("X-Accel-Buffering", "no");
     response_.stream = [self = shared_from_this(), of_upload, work = std::move(work)](const Response::Write& write) {
@@ -172,9 +175,15 @@ class Turnaround : public std::enable_shared_from_this<Turnaround> {
   Result<> call_tool(const tools::Tool& tool) {
     TRY(admit(tool.name.c_str(), "POST"));
     const bool of_upload = TRY(is_of_upload());
-    return deliver(of_upload, [&service = site_.service, &tool, arguments = TRY(read_json())](const tools::Call& with) {
-      return service.call(tool, arguments, with);
-    });
+    Json arguments = TRY(read_json());
+    if (auto text = wants_stream() ? std::nullopt : site_.service.recall(tool, arguments, call(of_upload))) {
+      exchange_.outcome = "answered";
+      response_.type = "application/json";
+      response_.body = std::move(*text);
+      return {};
+    }
+    return deliver(of_upload, [&service = site_.service, &tool, arguments = std::move(arguments)](
+                                  const tools::Call& with) { return service.call(tool, arguments, with); });
   }
 
   Result<> upload() {

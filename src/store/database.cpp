@@ -48,8 +48,14 @@ std::unexpected<Error> Database::failure() const {
 }
 
 Result<Json> Database::run(const std::string& text, const Json& parameters) {
-  std::unique_ptr<sqlite3_stmt, decltype(&sqlite3_finalize)> statement(nullptr, sqlite3_finalize);
-  int status = sqlite3_prepare_v2(handle_.get(), text.c_str(), -1, std::out_ptr(statement), nullptr);
+  std::shared_ptr<sqlite3_stmt> prepared = prepared_.contains(text) ? prepared_[text] : nullptr;
+  int status =
+      prepared ? SQLITE_OK
+               : sqlite3_prepare_v2(handle_.get(), text.c_str(), -1, std::out_ptr(prepared, sqlite3_finalize), nullptr);
+  // Most pragmas take effect as they are prepared.
+  if (prepared && (!text.starts_with("PRAGMA") || text == "PRAGMA data_version")) prepared_[text] = prepared;
+  const std::unique_ptr<sqlite3_stmt, void (*)(sqlite3_stmt*)> statement(
+      prepared.get(), [](sqlite3_stmt* used) { sqlite3_reset(used), sqlite3_clear_bindings(used); });
   for (int position = 0; const Json& value : parameters) bind(statement.get(), ++position, value);
   Json rows = Json::array();
   while (statement && (status = sqlite3_step(statement.get())) == SQLITE_ROW) {

@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <map>
 #include <memory>
 #include <nlohmann/json.hpp>
 #include <string>
@@ -10,6 +11,7 @@
 #include "core/json.h"
 
 struct sqlite3;
+struct sqlite3_stmt;
 
 namespace crossfoot::store {
 
@@ -28,6 +30,7 @@ class Database {
 
   std::filesystem::path file_;
   std::unique_ptr<sqlite3, int (*)(sqlite3*)> handle_;
+  std::map<std::string, std::shared_ptr<sqlite3_stmt>> prepared_;
 };
 
 // An FTS5 query for each of the words as it stands, joined by AND or OR. Empty if there are none.

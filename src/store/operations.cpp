@@ -4,19 +4,36 @@
 
 namespace crossfoot::store {
 
+namespace {
+
+// Every turn has the same members, in the same order.
+Result<Json> insert(const StateFile::Run& run, const Json& turn) {
+  static const std::string statement = [&] {
+    Strings columns;
+    for (const auto& member : turn.items()) columns.push_back(member.key());
+    return fmt("INSERT INTO turns ({}) VALUES ({})", join(columns, ", "), join(Strings(columns.size(), "?"), ", "));
+  }();
+  static const std::string trim = fmt("DELETE FROM turns WHERE rowid <= last_insert_rowid() - {}", most_turns_kept);
+  TRY(run(statement, turn));
+  return run(trim, Json::array());
+}
+
+}  // namespace
+
 Result<> Operations::record(const Json& turn) const {
-  Strings columns;
-  for (const auto& member : turn.items()) columns.push_back(member.key());
-  const std::string insert = fmt("INSERT INTO turns ({}) VALUES ({}) RETURNING rowid AS position", join(columns, ", "),
-                                 join(Strings(columns.size(), "?"), ", "));
-  TRY(file_.transact(
-      [&](const StateFile::Run& run) -> Result<Json> {
-        const std::int64_t position = TRY(run(insert, turn))[0]["position"];
-        return position > most_turns_kept ? run("DELETE FROM turns WHERE rowid <= ?", {position - most_turns_kept})
-                                          : Json();
-      },
-      StateFile::Keep::quick));
+  TRY(file_.transact([&](const StateFile::Run& run) { return insert(run, turn); }, StateFile::Keep::quick));
   return {};
+}
+
+void Operations::record_soon(std::shared_ptr<const Json> like, std::string correlation_id,
+                             std::int64_t latency_us) const {
+  file_.write_soon(
+      [like = std::move(like), correlation_id = std::move(correlation_id), latency_us](const StateFile::Run& run) {
+        Json turn = *like;
+        turn["correlation_id"] = correlation_id;
+        turn["latency_us"] = latency_us;
+        return insert(run, turn);
+      });
 }
 
 Result<Json> Operations::turns(const std::string& prefix, int most) const {

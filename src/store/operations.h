@@ -16,6 +16,8 @@ class Operations {
 
   // By the columns of `turns` in migrations.sql.
   [[nodiscard]] Result<> record(const Json& turn) const;
+  // A turn like that one, and without waiting for the file.
+  void record_soon(std::shared_ptr<const Json> like, std::string correlation_id, std::int64_t latency_us) const;
   // The latest, newest first, whose correlation ID starts so.
   [[nodiscard]] Result<Json> turns(const std::string& prefix, int most) const;
   // For each day (UTC) from that one, then for all of them together, with a null day.

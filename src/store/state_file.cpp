@@ -1,7 +1,10 @@
 #include "store/state_file.h"
 
+#include <atomic>
+#include <condition_variable>
 #include <mutex>
 #include <ranges>
+#include <thread>
 
 #include "core/text.h"
 #include "store/database.h"
@@ -28,7 +31,14 @@ Strings migrations() {
 
 class StateFile::Connection {
  public:
+  using Work = std::function<Result<Json>(const Run&)>;
+
   explicit Connection(fs::path file) : file_(std::move(file)) {}
+  Connection(const Connection&) = delete;
+  ~Connection() {
+    writer_ = {};
+    if (database_) write_waiting();
+  }
 
   [[nodiscard]] bool exists() const {
     std::error_code ignored;
@@ -38,10 +48,49 @@ class StateFile::Connection {
   Result<Json> use(const std::function<Result<Json>(Database&)>& work) {
     const std::scoped_lock lock(mutex_);
     if (!database_) database_ = TRY(open());
+    write_waiting();
     return work(*database_);
   }
 
+  void add_waiting(Work work) {
+    const std::scoped_lock lock(waiting_mutex_);
+    waiting_.push_back(std::move(work));
+    if (!writer_.joinable()) writer_ = std::jthread([this](const std::stop_token& stop) { keep_writing(stop); });
+    if (waiting_.size() == 1) has_work_.notify_one();
+  }
+
+  std::string version() {
+    const std::scoped_lock lock(mutex_);
+    const auto theirs = database_ ? database_->run("PRAGMA data_version") : Json(exists());
+    return fmt("{} {}", durable_writes.load(), json_text(theirs.value_or(Json())));
+  }
+
+  std::atomic<int> durable_writes = 0;
+
  private:
+  void keep_writing(const std::stop_token& stop) {
+    for (std::unique_lock lock(waiting_mutex_);
+         has_work_.wait(lock, stop, [&] { return !waiting_.empty(); }) && !stop.stop_requested(); lock.lock()) {
+      has_work_.wait_for(lock, stop, std::chrono::milliseconds(50), [] { return false; });
+      lock.unlock();
+      if (!use([](Database&) { return Json(); })) std::ignore = take_waiting();
+    }
+  }
+
+  std::vector<Work> take_waiting() {
+    const std::scoped_lock lock(waiting_mutex_);
+    return std::exchange(waiting_, {});
+  }
+
+  void write_waiting() {
+    const std::vector<Work> all = take_waiting();
+    if (all.empty() || !database_->run("PRAGMA synchronous = NORMAL")) return;
+    std::ignore = database_->transact([&]() -> Result<Json> {
+      for (const Work& work : all) TRY(work(std::bind_front(&Database::run, &*database_)));
+      return Json();
+    });
+  }
+
   [[nodiscard]] Result<Database> open() const {
     if (file_.empty()) return fail(ErrorCode::bad_call, "There is no folder to remember that in. Set CROSSFOOT_HOME.");
     std::error_code ignored;
@@ -71,12 +120,20 @@ class StateFile::Connection {
   fs::path file_;
   std::mutex mutex_;
   std::optional<Database> database_;
+  std::mutex waiting_mutex_;
+  std::condition_variable_any has_work_;
+  std::vector<Work> waiting_;
+  std::jthread writer_;
 };
 
 StateFile::StateFile(const fs::path& state_folder)
     : connection_(std::make_shared<Connection>(state_folder.empty() ? "" : state_folder / "state.sqlite")) {}
 
 bool StateFile::exists() const { return connection_->exists(); }
+void StateFile::write_soon(std::function<Result<Json>(const Run&)> work) const {
+  connection_->add_waiting(std::move(work));
+}
+std::string StateFile::version() const { return connection_->version(); }
 
 Result<Json> StateFile::read(const std::string& statement, const Json& parameters) const {
   if (!exists()) return Json::array();
@@ -91,6 +148,7 @@ Result<Json> StateFile::transact(const std::function<Result<Json>(const Run&)>& 
   return connection_->use([&](Database& database) -> Result<Json> {
     TRY(database.run(keep == Keep::durable ? "PRAGMA synchronous = FULL" : "PRAGMA synchronous = NORMAL"));
     Json result = TRY(database.transact([&] { return work(std::bind_front(&Database::run, &database)); }));
+    if (keep == Keep::durable) ++connection_->durable_writes;
     // So that a copy of the file alone has it too. If others are reading, the log keeps it.
     if (keep == Keep::durable) std::ignore = database.run("PRAGMA wal_checkpoint(PASSIVE)");
     return result;

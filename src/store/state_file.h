@@ -29,6 +29,11 @@ class StateFile {
   [[nodiscard]] Result<Json> transact(const std::function<Result<Json>(const Run&)>& work,
                                       Keep keep = Keep::durable) const;
   [[nodiscard]] bool exists() const;
+  // Done with others in one quick transaction, within a tenth of a second and before any later use of this connection.
+  // If that fails, or the program dies first, it is lost.
+  void write_soon(std::function<Result<Json>(const Run&)> work) const;
+  // Changes with each durable write, and with any write by another process.
+  [[nodiscard]] std::string version() const;
 
  private:
   class Connection;

@@ -24,6 +24,11 @@ std::string name_for(const workflow::SessionOptions& options) {
   return given.empty() ? "Retail demo" : std::filesystem::canonical(given, ignored).filename().string();
 }
 
+bool is_plain_question(const Tool& tool, const Json& arguments, const Call& call) {
+  return tool.name == "ask" && !call.upload && arguments.size() == 1 && arguments.contains("question") &&
+         arguments["question"].is_string();
+}
+
 Result<workflow::Session> session_at(Desk& desk, const Call& call, const Json& arguments) {
   desk.source->refresh();
   workflow::SessionOptions options = desk.source->options();
@@ -81,12 +86,20 @@ Result<std::shared_ptr<Desk>> Service::desk_for(const Call& call) {
 Result<Json> Service::call(const Tool& tool, Json arguments, const Call& call) {
   arguments = TRY(checked_arguments(tool, std::move(arguments)));
   const std::shared_ptr<Desk> desk = TRY(desk_for(call));
+  const bool may_repeat = is_plain_question(tool, arguments, call) && desk->source->options().uses_caches;
+  std::string circumstances = may_repeat ? desk->source->circumstances() : "";
   Visit visit{arguments, call, *desk, TRY(session_at(*desk, call, arguments))};
   if (tool.is_for_curator && !visit.session.options().may_settle)
     return fail(ErrorCode::denied, "Only a curator may do that.");
   Json result = TRY(handlers().at(tool.name)(visit));
+  if (may_repeat) repeats_.note(visit, result, std::move(circumstances));
   if (tool.name == "status") result["upload_bytes"] = uploads_.limits().bytes;
   return result;
+}
+
+std::optional<std::string> Service::recall(const Tool& tool, const Json& arguments, const Call& call) {
+  return is_plain_question(tool, arguments, call) ? repeats_.answer(arguments["question"], call, *served_)
+                                                  : std::nullopt;
 }
 
 Result<std::string> Service::download(const std::string& handle, const std::string& extension, const Call& call) {

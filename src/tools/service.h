@@ -1,6 +1,7 @@
 // The one way to the tools, for the page, the API and MCP alike. Safe to use from several threads.
 #pragma once
 
+#include "tools/repeats.h"
 #include "tools/tool.h"
 #include "tools/uploads.h"
 
@@ -16,6 +17,8 @@ class Service {
   [[nodiscard]] Result<> admit(const Identity& who);
 
   [[nodiscard]] Result<Json> call(const Tool& tool, Json arguments, const Call& call);
+  // The text of what `call` would give, if that is at hand.
+  [[nodiscard]] std::optional<std::string> recall(const Tool& tool, const Json& arguments, const Call& call);
   // The bytes of an answer as a file with that extension.
   [[nodiscard]] Result<std::string> download(const std::string& handle, const std::string& extension, const Call& call);
   [[nodiscard]] Uploads& uploads() { return uploads_; }
@@ -26,6 +29,7 @@ class Service {
 
   std::shared_ptr<Desk> served_;
   Uploads uploads_;
+  Repeats repeats_;
 };
 
 }  // namespace crossfoot::tools

@@ -9,7 +9,7 @@ namespace crossfoot::workflow {
 // By the persona as it now stands, and the user's preferences. With an adviser, a model may do the wording.
 void give_voice(Turn& turn, const std::filesystem::path& persona_file, const store::Caller& caller, Adviser* adviser);
 
-// Its trace and its metrics. A turn that cannot be recorded is answered all the same.
-void record(const Turn& turn, const store::Caller& caller, const std::string& wording);
+// Its trace and its metrics, as a row of the state file.
+Json record_of(const Turn& turn, const store::Caller& caller, const std::string& wording);
 
 }  // namespace crossfoot::workflow

@@ -3,6 +3,7 @@
 #include <mutex>
 
 #include "backend/tab.h"
+#include "store/operations.h"
 #include "workflow/finishing.h"
 #include "workflow/shared_source.h"
 #include "workflow/steps.h"
@@ -81,7 +82,9 @@ struct Session::Parts {
   }
 
   [[nodiscard]] Turn recorded(Turn turn) const {
-    if (options.records_turns) record(turn, caller, logged(turn.question));
+    // A turn that cannot be recorded is answered all the same.
+    if (options.records_turns)
+      std::ignore = store::Operations(caller.records).record(record_of(turn, caller, logged(turn.question)));
     return turn;
   }
 

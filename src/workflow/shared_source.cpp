@@ -7,6 +7,7 @@
 
 #include "backend/tab.h"
 #include "core/enums.h"
+#include "core/file_stamp.h"
 #include "store/choices.h"
 #include "workflow/column_roles.h"
 #include "workflow/configuration.h"
@@ -160,6 +161,14 @@ Result<> SharedSource::renew(int load, const Strings& entities) {
     if (std::ranges::contains(entities, entity)) source.memory->forget(table);
   }
   return parts_->load();
+}
+
+std::string SharedSource::circumstances() {
+  refresh();
+  // Every time zone's day starts on a quarter of an hour.
+  const auto quarter_hours = std::chrono::system_clock::now().time_since_epoch() / std::chrono::minutes(15);
+  return fmt("{} {} {} {}", loads(), quarter_hours, parts_->caller.file.version(),
+             stamp_of_file(options().folders.config / "persona.yaml"));
 }
 
 int SharedSource::loads() const { return parts_->loads; }

@@ -24,6 +24,8 @@ class SharedSource : public std::enable_shared_from_this<SharedSource> {
   // read, there are no sessions.
   void refresh();
   [[nodiscard]] int loads() const;
+  // After a refresh. While this stays the same, so does the answer that the rules give a caller to a question.
+  [[nodiscard]] std::string circumstances();
   // Loads it without its cached copy, or without the profile of these tables of a warehouse, unless that was done since
   // this load. If a warehouse cannot be reached, the old profile stays.
   [[nodiscard]] Result<> renew(int load, const Strings& entities);

@@ -65,31 +65,30 @@ bool is_blocked(const Turn& turn) {
 
 }  // namespace
 
-void record(const Turn& turn, const store::Caller& caller, const std::string& wording) {
+Json record_of(const Turn& turn, const store::Caller& caller, const std::string& wording) {
   const Consultation none;
   const Consultation& own = turn.consultation;
   const Consultation& other = turn.rival ? turn.rival->consultation : none;
   const provider::Spend spend = own.spend() += other.spend();
   Json trace = trace_of(turn);
   if (!wording.empty()) trace["question"] = wording;
-  std::ignore = store::Operations(caller.records)
-                    .record({{"correlation_id", turn.correlation_id},
-                             {"user", caller.user},
-                             {"role", caller.role},
-                             {"mode", name_of(turn.rival ? Mode::compare : own.mode)},
-                             {"status", name_of(turn.reported_status())},
-                             {"state", name_of(turn.state())},
-                             {"digest", turn.planned() != nullptr ? Json(turn.planned()->plan.digest()) : Json()},
-                             {"latency_us", turn.timing.total_us + (turn.rival ? turn.rival->timing.total_us : 0)},
-                             {"model_calls", own.attempts.size() + other.attempts.size()},
-                             {"input_tokens", std::llround(spend.input_tokens)},
-                             {"output_tokens", std::llround(spend.output_tokens)},
-                             {"bytes_billed", turn.bill.value_or(Bill()).bytes},
-                             {"usd", spend.usd + turn.bill.value_or(Bill()).usd},
-                             {"repairs", own.repairs + other.repairs},
-                             {"personal_hits", personal_hits(turn, turn.question)},
-                             {"guardrail_blocks", own.blocks + other.blocks + (is_blocked(turn) ? 1 : 0)},
-                             {"trace", json_text(trace)}});
+  return {{"correlation_id", turn.correlation_id},
+          {"user", caller.user},
+          {"role", caller.role},
+          {"mode", name_of(turn.rival ? Mode::compare : own.mode)},
+          {"status", name_of(turn.reported_status())},
+          {"state", name_of(turn.state())},
+          {"digest", turn.planned() != nullptr ? Json(turn.planned()->plan.digest()) : Json()},
+          {"latency_us", turn.timing.total_us + (turn.rival ? turn.rival->timing.total_us : 0)},
+          {"model_calls", own.attempts.size() + other.attempts.size()},
+          {"input_tokens", std::llround(spend.input_tokens)},
+          {"output_tokens", std::llround(spend.output_tokens)},
+          {"bytes_billed", turn.bill.value_or(Bill()).bytes},
+          {"usd", spend.usd + turn.bill.value_or(Bill()).usd},
+          {"repairs", own.repairs + other.repairs},
+          {"personal_hits", personal_hits(turn, turn.question)},
+          {"guardrail_blocks", own.blocks + other.blocks + (is_blocked(turn) ? 1 : 0)},
+          {"trace", json_text(trace)}};
 }
 
 }  // namespace crossfoot::workflow
