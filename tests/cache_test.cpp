@@ -113,11 +113,13 @@ TEST_F(Cache, KeepsToItsSizeAndCanBeCleared) {
 
 TEST_F(Cache, AReceiptNamesItsRollupAndIsVerifiedWithoutIt) {
   const Session session = sandbox.open();
-  const auto asked = [&](const char* question) { return tools::to_json(ask(session, question), session); };
+  const auto asked = [&](const std::string& question) { return tools::to_json(ask(session, question), session); };
   EXPECT_FALSE(asked("amount by region").contains("rollups"));
-  asked("amount by channel");
+  // It takes so many as to have cost about as long as the rollup will.
+  for (int year = 2025; year > 1900 && !asked(fmt("amount by region and month since {}", year)).contains("rollups");)
+    --year;
   const Json receipt = asked("average amount by month in North");
-  EXPECT_HAS(json_text(receipt["rollups"]), "sales by channel, region and the ");
+  EXPECT_HAS(json_text(receipt["rollups"]), "region and the ");
   EXPECT_LACKS(json_text(receipt["queries"]), "FROM \\\"sales\\\"");
   EXPECT_FALSE(receipt.contains("cached"));
   EXPECT_TRUE(asked("mean amount in North by month")["cached"]);

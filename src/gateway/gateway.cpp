@@ -132,6 +132,7 @@ Result<plan::Evidence> Gateway::run(const plan::ApprovedPlan& plan, const Cancel
   evidence.queries = request.shown();
   evidence.compile_us = compile_us;
   evidence.execute_us = stopwatch.lap();
+  if (rollups_) request.charge(*rollups_, static_cast<double>(evidence.execute_us) / 1e6);
   return evidence;
 }
 
@@ -172,7 +173,9 @@ Result<> Gateway::sample_together(std::span<const plan::Sampling> samplings, pla
     if (!policy_.show_personal) mask_labels(sample.groups);
   }
   samples.queries.append_range(request.shown());
-  samples.execute_us += stopwatch.lap();
+  const std::int64_t execute_us = stopwatch.lap();
+  samples.execute_us += execute_us;
+  if (rollups_) request.charge(*rollups_, static_cast<double>(execute_us) / 1e6);
   return {};
 }
 

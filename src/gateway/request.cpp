@@ -67,9 +67,17 @@ void Request::use(Rollups& rollups, const Rollups::Build& build) {
         const auto more = needs ? rollup_for(control.query.select, model_, Parents::joined) : std::nullopt;
         if (more && more->entity == needs->entity) needs->parts.insert_range(more->parts);
       }
-      if (needs && rollups.note_miss(*needs, build)) reroute(entry, rollups.all(), true);
+      if (needs && rollups.consider(*needs, build)) {
+        reroute(entry, rollups.all(), true);
+      } else if (needs) {
+        misses_.push_back(std::move(*needs));
+      }
     }
   }
+}
+
+void Request::charge(Rollups& rollups, double seconds) const {
+  for (const Rollup& needs : misses_) rollups.note_miss(needs, seconds / static_cast<double>(misses_.size()));
 }
 
 std::vector<sql::Query> Request::over_shared_scans() {

@@ -20,6 +20,8 @@ class Request {
 
   // Before `prepare`.
   void use(Rollups& rollups, const Rollups::Build& build);
+  // After it has run.
+  void charge(Rollups& rollups, double seconds) const;
   Result<> prepare(const backend::Backend& backend, const sql::TableNames& tables,
                    std::span<const Strings> never_repeating);
   [[nodiscard]] const backend::Batch& batch() const { return batch_; }
@@ -45,6 +47,7 @@ class Request {
   const catalog::Model& model_;
   const Shortcuts& shortcuts_;
   std::vector<Entry> entries_;
+  std::vector<Rollup> misses_;
   std::vector<Premise> premises_;
   backend::Batch batch_;
 };

@@ -37,6 +37,12 @@ void Rollup::take_in(const Rollup& other) {
   parts.insert_range(other.parts);
 }
 
+bool Rollup::covers(const Rollup& other) const {
+  Rollup both = *this;
+  both.take_in(other);
+  return entity == other.entity && both.keys == keys && both.parts == parts;
+}
+
 double Rollup::rows(const catalog::Model& model) const {
   // The columns that come through one join have no more combinations than its parent has rows.
   std::map<const catalog::Join*, double> by_join;

@@ -30,6 +30,7 @@ struct Rollup {
   // A time keeps its finest grain.
   void add(const Key& key);
   void take_in(const Rollup& other);
+  [[nodiscard]] bool covers(const Rollup& other) const;
   // At most, by the profile.
   [[nodiscard]] double rows(const catalog::Model& model) const;
   // Its columns are key_1, key_2 and so on, then part_1 and so on.

@@ -2,6 +2,7 @@
 // several threads.
 #pragma once
 
+#include <deque>
 #include <memory>
 #include <mutex>
 
@@ -28,10 +29,21 @@ class Rollups {
 
   // Smallest first.
   [[nodiscard]] std::vector<Built> all() const;
-  // For a scan that none of them serves. Gives whether there is now one that does.
-  bool note_miss(const Rollup& needs, const Build& build);
+  // For a scan that none of them serves: builds one that does, if earlier scans show that it pays. Gives whether it
+  // did.
+  bool consider(const Rollup& needs, const Build& build);
+  // The scan read the table, and took so long.
+  void note_miss(Rollup needs, double seconds);
 
  private:
+  struct Miss {
+    Rollup needs;
+    double seconds;
+  };
+
+  [[nodiscard]] bool fits(const Rollup& rollup) const;
+  [[nodiscard]] double cost_of(const Rollup& rollup) const;
+  [[nodiscard]] std::optional<Rollup> worth_building(Rollup needs) const;
   [[nodiscard]] Rollup widened(Rollup needs) const;
   Built keep(Result<BuiltRollup> built);
 
@@ -40,8 +52,8 @@ class Rollups {
   Shortcuts shortcuts_;
   mutable std::mutex mutex_;
   std::vector<Built> built_;  // oldest first
-  std::mutex building_;       // also over what follows
-  std::map<const catalog::Entity*, Rollup> workload_;
+  std::deque<Miss> misses_;   // the latest
+  std::mutex building_;
   int failures_ = 0;
 };
 
