@@ -334,3 +334,24 @@ test("markup and formulas stay text in every export", async (t) => {
   assert.equal((await file("parquet")).bytes.subarray(-4).toString(), "PAR1");
   assert.equal((await client.call("verify", { receipt: (await file("json")).json })).verified, true);
 });
+
+test("a repeated question has its own handle and trace, and follows every change", async (t) => {
+  const { client, source, args, env } = await localShop(t);
+  const ask = () => client.call("ask", { question: "revenue by region" });
+  const settled = async () => [await ask(), await ask(), await ask(), await ask()];
+  const [first, , third, fourth] = await settled();
+  const lasting = (answer) => ({ ...answer, timing: 0, correlation_id: 0, handle: 0, cached: 0 });
+  assert.deepEqual(lasting(fourth), lasting(first));
+  assert.equal(fourth.timing.resolve_us, 0);
+  assert.notEqual(fourth.correlation_id, third.correlation_id);
+  const only = await client.call("ask", { question: "only North", after: fourth.handle });
+  assert.deepEqual(only.result.rows, [["North", 19]]);
+  const traced = execFileSync(program, ["trace", "--json", fourth.correlation_id], { env }).toString();
+  assert.match(traced, new RegExp(first.digest));
+
+  execFileSync(program, ["ask", ...args, "I prefer bullets"], { env });
+  assert.equal((await ask()).voice.layout, "bullets");
+  await settled();
+  writeFileSync(join(source, "sales.csv"), sales["sales.csv"].replace(",32,", ",64,"));
+  assert.equal(total((await ask()).result.rows), 95);
+});

@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <deque>
 #include <fstream>
 #include <sstream>
 
@@ -22,7 +23,9 @@ Sandbox::Sandbox(const Files& files) {
   for (const auto& [name, bytes] : files) write(name, bytes);
 }
 
-Sandbox::~Sandbox() { fs::remove_all(root_); }
+Sandbox::~Sandbox() {
+  if (!root_.empty()) fs::remove_all(root_);
+}
 
 void Sandbox::write(const std::string& name, const std::string& bytes) const {
   std::ofstream(data() / name, std::ios::binary) << bytes;
@@ -35,7 +38,12 @@ workflow::SessionOptions Sandbox::options(const fs::path& source) const {
           .today = today};
 }
 
-workflow::Session Sandbox::open(const catalog::Settings& settings) const {
+workflow::Session Sandbox::open(const catalog::Settings& settings) && {
+  static std::deque<Sandbox> kept;
+  return kept.emplace_back(std::move(*this)).open(settings);
+}
+
+workflow::Session Sandbox::open(const catalog::Settings& settings) const& {
   workflow::SessionOptions all = options();
   all.settings = settings;
   return must(workflow::Session::open(all));

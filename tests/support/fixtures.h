@@ -32,14 +32,16 @@ using Files = std::map<std::string, std::string>;
 class Sandbox {
  public:
   explicit Sandbox(const Files& files = {});
-  Sandbox(const Sandbox&) = delete;
+  Sandbox(Sandbox&& other) noexcept : root_(std::exchange(other.root_, {})) {}
   ~Sandbox();
 
   [[nodiscard]] fs::path data() const { return root_ / "data"; }
   [[nodiscard]] fs::path home() const { return root_ / "home"; }
   void write(const std::string& name, const std::string& bytes) const;
   [[nodiscard]] workflow::SessionOptions options(const fs::path& source = {}) const;
-  [[nodiscard]] workflow::Session open(const catalog::Settings& settings = {}) const;
+  [[nodiscard]] workflow::Session open(const catalog::Settings& settings = {}) const&;
+  // A session looks at its files before each turn, so they stay until the tests end.
+  [[nodiscard]] workflow::Session open(const catalog::Settings& settings = {}) &&;
   // Why it cannot be opened.
   [[nodiscard]] std::string refusal() const;
 
