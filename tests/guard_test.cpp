@@ -134,7 +134,8 @@ TEST(Backend, CanBeCancelledBeforeOrDuringAQuery) {
   cancellation.request();
   EXPECT_EQ(running.get().error().code, ErrorCode::cancelled);
   EXPECT_EQ(run_unguarded("SELECT 1", 60s, cancellation).error().code, ErrorCode::cancelled);
-  EXPECT_EQ(sample().ask("total revenue", workflow::Depth::answer, cancellation).status(), workflow::Status::degraded);
+  EXPECT_EQ(engine().sandbox.open().ask("total x", workflow::Depth::answer, cancellation).status(),
+            workflow::Status::degraded);
 }
 
 TEST(Gateway, BindsLiteralsSoThatTheyNeverChangeTheSql) {

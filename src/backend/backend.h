@@ -21,7 +21,7 @@ struct Batch {
 
 struct KeptTable {
   std::string name;
-  std::shared_ptr<const void> lease;  // it lasts as long as this
+  std::shared_ptr<const void> lease;  // it lasts at least as long as this
 };
 
 class Backend : public sql::Parser {

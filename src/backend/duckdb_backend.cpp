@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <future>
+#include <map>
 #include <mutex>
 
 #include "backend/watch.h"
@@ -95,10 +96,12 @@ class DuckdbBackend final : public Backend {
     const std::scoped_lock lock(mutex_);
     ++generation_;
     idle_.clear();
-    const auto drop = [database = database_, name](const void*) {
-      std::ignore = Session(database).query("DROP TABLE memory.main." + name);
-    };
-    return KeptTable{name, {nullptr, drop}};
+    KeptTable kept{name, std::make_shared<char>()};
+    std::erase_if(leases_, [&](const auto& other) {
+      return other.second.expired() && writer.query("DROP TABLE memory.main." + other.first);
+    });
+    leases_[name] = kept.lease;
+    return kept;
   }
 
  private:
@@ -153,6 +156,7 @@ class DuckdbBackend final : public Backend {
   mutable std::mutex mutex_;
   mutable std::vector<Session> idle_;
   mutable int generation_ = 0;
+  mutable std::map<std::string, std::weak_ptr<const void>> leases_;  // a table goes when the next is made
 };
 
 }  // namespace

@@ -150,7 +150,7 @@ class Rewriter {
       return sql::folded(fold, {of(operands[0])}, counts);
     if (over || fold == Fold::quantile || (field == nullptr && fold != Fold::count_rows)) return misfit();
     const auto part = [&](Fold which) {
-      const bool is_always_there = which == Fold::count && field->nulls == 0 && !field->hidden;
+      const bool is_always_there = which == Fold::count && field->nulls == 0 && !field->hidden && !field->expression;
       const Rollup::Part wanted =
           is_always_there || which == Fold::count_rows ? Rollup::Part{Fold::count_rows} : Rollup::Part{which, field};
       const auto found = grows_ ? rollup_.parts.insert(wanted).first : rollup_.parts.find(wanted);

@@ -10,6 +10,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::uintmax_t least_bytes = 1 << 20;
+constexpr std::uintmax_t spare_bytes = 256 << 20;
 constexpr const char* tables_file = "tables.duckdb";
 constexpr const char* profile_file = "profile";
 
@@ -71,6 +72,9 @@ std::optional<ColumnarCopy> ColumnarCopy::of(const fs::path& source, const std::
   std::uintmax_t bytes = 0;
   for (const SourceFile& file : files) bytes += fs::file_size(file.path, ignored);
   if (options.cache_bytes == 0 || bytes < least_bytes) return std::nullopt;
+  // A compressed file may grow, and a query may need room too.
+  fs::create_directories(options.scratch, ignored);
+  if (fs::space(options.scratch, ignored).available < 3 * bytes + spare_bytes) return std::nullopt;
   ColumnarCopy copy(files, options);
   copy.stamps_ = copy.stamps();
   copy.family_ =
