@@ -87,8 +87,9 @@ TEST(Gates, CrossFootWithholdsAFanOutJoin) {
   const language::Interpreter interpreter(*wrong, {}, gateway);
   for (const char* question :
        {"fare by yard", "average fare by yard", "top 1 yard by fare", "total fare where yard is East or West"}) {
-    const workflow::Turn turn = workflow::Steps(wrong, workflow::SessionOptions(), interpreter, gateway, nullptr, {}, now)
-                                    .ask(interpreter.resolve(question, today), workflow::Depth::answer);
+    const workflow::Turn turn =
+        workflow::Steps(wrong, workflow::SessionOptions(), interpreter, gateway, nullptr, {}, now)
+            .ask(interpreter.resolve(question, today), workflow::Depth::answer);
     EXPECT_EQ(turn.status(), workflow::Status::degraded) << question;
     EXPECT_HAS(turn.text(), "failed the cross-foot check");
   }

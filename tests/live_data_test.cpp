@@ -208,7 +208,7 @@ TEST_F(LivePostgresql, AValueThatCannotBeLookedUpIsNotTakenForUnknown) {
       "CREATE TABLE parts AS SELECT 'Bolt' || chr(97 + i % 26) || i AS title, 2 AS weight FROM generate_series(1, "
       "6000) i");
   placed->options.time_limit = 3s;
-const Session session = open();
+  const Session session = open();
   const std::string question = "total weight where title is Boltb1";
   EXPECT_EQ(answer(session, question), "2");
   execute("CREATE VIEW slow AS SELECT parts.* FROM parts, pg_sleep(9)");

@@ -42,7 +42,8 @@ void Meter::settle(std::int64_t reserved, std::int64_t read, bool is_billed) {
 
 std::unexpected<Error> Meter::stopped_at(std::int64_t allowance) const {
   const std::string size = fmt("needs more than {}", in_units(allowance));
-  return allowance >= caps_.per_query ? past_cap(size, caps_.per_query, "query") : past_cap(size, caps_.per_turn, "turn");
+  return allowance >= caps_.per_query ? past_cap(size, caps_.per_query, "query")
+                                      : past_cap(size, caps_.per_turn, "turn");
 }
 
 }  // namespace crossfoot::backend

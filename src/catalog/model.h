@@ -65,7 +65,7 @@ struct Field {
   std::string currency_sign;
   std::string unit_name;  // "days"
   std::optional<int> decimals;
-  std::string currency_field;  // set where amounts are in several currencies
+  std::string currency_field;     // set where amounts are in several currencies
   bool is_sole_currency = false;  // it names currencies, and has at most one so far
 
   std::optional<Grain> finest_grain;  // of dates that stand for whole months, quarters or years
@@ -133,7 +133,7 @@ struct Model {
   Settings settings;        // those that took effect
   std::string version;      // changes when the meaning of a plan would
   std::string fingerprint;  // changes when the data does
-  bool is_live = false;  // in a warehouse: its rows have no order, and may have changed since they were profiled
+  bool is_live = false;     // in a warehouse: its rows have no order, and may have changed since they were profiled
 
   // Call once the vectors are complete; look-ups need it.
   void seal();

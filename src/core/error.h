@@ -52,13 +52,44 @@ enum class ErrorCode {
 };
 
 constexpr auto enum_names(ErrorCode /*tag*/) {
-  return std::to_array<std::string_view>(
-      {"bad_call",     "bad_input",       "malformed_plan",   "broken_link",    "unknown_id",        "wrong_type",
-       "no_route",     "ambiguous_route", "mixed_currencies", "unsettled",      "personal_data",     "denied",
-       "not_allowed",  "unsupported",     "over_limit",       "stale",          "bad_repair",        "guard_refused",
-       "query_failed", "timed_out",       "cancelled",        "withheld", "warehouse_unavailable", "warehouse_refused", "over_quota", "over_byte_cap", "not_expressible", "data_moved",       "model_unavailable", "over_budget",
-       "bad_proposal", "unauthenticated", "unknown_session",  "unknown_handle", "too_large",         "rate_limited",
-       "busy",         "internal"});
+  return std::to_array<std::string_view>({"bad_call",
+                                          "bad_input",
+                                          "malformed_plan",
+                                          "broken_link",
+                                          "unknown_id",
+                                          "wrong_type",
+                                          "no_route",
+                                          "ambiguous_route",
+                                          "mixed_currencies",
+                                          "unsettled",
+                                          "personal_data",
+                                          "denied",
+                                          "not_allowed",
+                                          "unsupported",
+                                          "over_limit",
+                                          "stale",
+                                          "bad_repair",
+                                          "guard_refused",
+                                          "query_failed",
+                                          "timed_out",
+                                          "cancelled",
+                                          "withheld",
+                                          "warehouse_unavailable",
+                                          "warehouse_refused",
+                                          "over_quota",
+                                          "over_byte_cap",
+                                          "not_expressible",
+                                          "data_moved",
+                                          "model_unavailable",
+                                          "over_budget",
+                                          "bad_proposal",
+                                          "unauthenticated",
+                                          "unknown_session",
+                                          "unknown_handle",
+                                          "too_large",
+                                          "rate_limited",
+                                          "busy",
+                                          "internal"});
 }
 
 struct Error {

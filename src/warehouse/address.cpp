@@ -14,7 +14,8 @@ namespace {
 std::string decoded(std::string_view text) {
   int size = 0;
   const std::string whole(text);
-  const std::unique_ptr<char, decltype(&curl_free)> bytes(curl_easy_unescape(nullptr, whole.c_str(), 0, &size), curl_free);
+  const std::unique_ptr<char, decltype(&curl_free)> bytes(curl_easy_unescape(nullptr, whole.c_str(), 0, &size),
+                                                          curl_free);
   return {bytes.get(), static_cast<std::size_t>(size)};
 }
 
@@ -51,7 +52,8 @@ Result<Address> parse_address(std::string_view text) {
   text.remove_prefix(2);
   // Part of a password with a bare / or ? would be taken for a name, and shown.
   if (decoded(text).contains('\0') || text.substr(std::min(text.find_first_of("/?"), text.size())).contains('@'))
-    return fail(ErrorCode::bad_call, "In a warehouse's URL, write @, / and ? within a name or a password as %40, %2F and %3F.");
+    return fail(ErrorCode::bad_call,
+                "In a warehouse's URL, write @, / and ? within a name or a password as %40, %2F and %3F.");
   std::string_view place = cut_at(text, '?');
   Address address{*engine, std::string(cut_at(place, '/'))};
   while (!place.empty()) address.path.push_back(decoded(cut_at(place, '/')));

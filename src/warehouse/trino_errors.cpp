@@ -37,7 +37,9 @@ std::unexpected<Error> query_error(const Json& error) {
   if (starts({"ADMINISTRATIVELY_", "USER_CANCELED"}))
     return unavailable(fmt("Someone stopped the query in Trino ({}). Ask again later.", name));
   if (name == "QUERY_HAS_TOO_MANY_STAGES")
-    return fail(ErrorCode::over_quota, "The query has more stages than this Trino allows. Ask for fewer measures at once, or raise its query.max-stage-count.");
+    return fail(ErrorCode::over_quota,
+                "The query has more stages than this Trino allows. Ask for fewer measures at once, or raise its "
+                "query.max-stage-count.");
   if (type == "INSUFFICIENT_RESOURCES" || name == "QUERY_REJECTED")
     return fail(ErrorCode::over_quota,
                 fmt("The query passed one of Trino's limits ({}). Ask for less, or later.", name));
