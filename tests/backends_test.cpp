@@ -95,7 +95,7 @@ TEST_P(SameAsFiles, EveryOperationOfAModelFile) {
     for (const auto& [name, expression] : std::views::zip(names, expressions)) {
       call.breakdowns.push_back({{"samples." + name}});
       if (call.breakdowns.size() < 4) continue;
-      call.breakdowns.insert(call.breakdowns.begin(), {{"samples.id"}});
+      call.breakdowns.insert(call.breakdowns.begin(), plan::Breakdown{{"samples.id"}});
       const workflow::Turn turn = must(session.run({{call}}, {}));
       EXPECT_EQ(turn.status(), workflow::Status::answered) << turn.text();
       lines.push_back(fmt("up to {}: {}", expression, outcome(turn)));

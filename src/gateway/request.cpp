@@ -105,7 +105,7 @@ std::vector<sql::Query> Request::over_shared_scans() {
     if (!control) continue;
     next->columns_beside = control->outputs.size();
     entry->purpose += " and control total";
-    query = side_by_side(std::move(query), std::move(*control));
+    query = side_by_side(std::move(query), *control);
   }
   return queries;
 }

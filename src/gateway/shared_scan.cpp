@@ -75,7 +75,7 @@ std::optional<sql::Select> share_scan(const std::vector<sql::Select*>& scans, co
   return select;
 }
 
-sql::Query side_by_side(sql::Query answer, sql::Select control) {
+sql::Query side_by_side(sql::Query answer, const sql::Select& control) {
   const std::string rows = "_rows";
   sql::Select ordered = sql::ordered_outside(std::move(answer.select), rows);
   sql::Select inner = *std::get<sql::Subquery>(ordered.from.rows).select;

@@ -14,7 +14,7 @@ std::optional<sql::Select> share_scan(const std::vector<sql::Select*>& scans, co
                                       const catalog::Model& model, const Shortcuts& shortcuts);
 
 // One statement, whose rows are the answer's with the control's one row beside each.
-sql::Query side_by_side(sql::Query answer, sql::Select control);
+sql::Query side_by_side(sql::Query answer, const sql::Select& control);
 // Leaves the answer's rows, and gives the control's.
 Table take_control(Table& rows, std::size_t control_columns);
 

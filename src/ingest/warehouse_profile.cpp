@@ -1,6 +1,7 @@
 #include "ingest/warehouse_profile.h"
 
 #include <algorithm>
+#include <cmath>
 #include <ranges>
 
 #include "ingest/personal.h"

@@ -38,7 +38,7 @@ Result<workflow::Turn> run_plan(std::string_view text, const workflow::Session& 
     for (const std::string& change : TRY(changes_made(TRY(plan_in(*failed)), json, session)))
       assumptions.push_back("repaired: " + change.substr(0, change.size() - (change.ends_with('.') ? 1 : 0)));
   }
-  auto turn = session.run(TRY(plan::from_json(json)), cancellation, std::move(assumptions));
+  auto turn = session.run(TRY(plan::from_json(json)), cancellation, assumptions);
   if (!turn) return std::unexpected(located(turn.error(), json));
   if (auto* stopped = std::get_if<workflow::Stopped>(&turn->outcome); stopped != nullptr && stopped->error)
     stopped->error = located(*stopped->error, json);
