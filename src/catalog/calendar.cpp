@@ -10,8 +10,6 @@ namespace {
 
 namespace chrono = std::chrono;
 
-int months_in(Grain grain) { return grain == Grain::month ? 1 : grain == Grain::quarter ? 3 : 12; }
-
 int floor_to(int number, int step) { return number - ((number % step) + step) % step; }
 
 // Fiscal months, numbered on from the first of the year that starts in year 0.
@@ -51,13 +49,13 @@ Date Calendar::start_of(Date day, TimeUnit unit) const {
   if (unit.grain == Grain::week) return {day.days - (day.weekday() - week_start + 7) % 7};
   if (!unit.fiscal) return day.start_of(unit.grain);
   const FiscalMonths months(*this);
-  return months.start(floor_to(months.holding(day), months_in(unit.grain)));
+  return months.start(floor_to(months.holding(day), months_per(unit.grain)));
 }
 
 Date Calendar::plus(Date day, int count, TimeUnit unit) const {
   if (!unit.fiscal || !fiscal->weeks) return day.plus(count, unit.grain);
   const FiscalMonths months(*this);
-  const int step = months_in(unit.grain);
+  const int step = months_per(unit.grain);
   const int own = floor_to(months.holding(day), step);
   const int reached = own + count * step;
   return {
@@ -73,7 +71,7 @@ std::string Calendar::spoken(Date start, TimeUnit unit) const {
   const int number = FiscalMonths(*this).holding(start);
   std::string year = fmt("FY{:04}", number / 12 + name_ahead(*fiscal));
   if (unit.grain == Grain::year) return year;
-  return fmt("{}{} {}", unit.grain == Grain::quarter ? "Q" : "P", number % 12 / months_in(unit.grain) + 1, year);
+  return fmt("{}{} {}", unit.grain == Grain::quarter ? "Q" : "P", number % 12 / months_per(unit.grain) + 1, year);
 }
 
 Timestamp Calendar::to_local(Timestamp stored) const {

@@ -9,9 +9,6 @@
 namespace crossfoot::catalog {
 namespace {
 
-bool is_alphanumeric(char c) { return is_digit(c) || is_lower(c) || is_upper(c); }
-
-// Each recogniser gives the length of what it finds at the start of the text, or 0.
 template <class Allowed>
 std::string_view run_of(std::string_view text, Allowed allowed) {
   std::string_view run(text.begin(), std::ranges::find_if_not(text, allowed));
@@ -19,6 +16,7 @@ std::string_view run_of(std::string_view text, Allowed allowed) {
   return run;
 }
 
+// Each recogniser gives the length of what it finds at the start of the text, or 0.
 std::size_t email_length(std::string_view text) {
   constexpr std::size_t longest = 254;
   const auto run = run_of(text.substr(0, longest), [](char c) {

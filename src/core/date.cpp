@@ -79,8 +79,7 @@ Date Date::start_of(Grain grain) const {
 
 Date Date::plus(int count, Grain grain) const {
   if (grain == Grain::day || grain == Grain::week) return {days + count * (grain == Grain::day ? 1 : 7)};
-  const int months_each = grain == Grain::month ? 1 : grain == Grain::quarter ? 3 : 12;
-  const auto moved = to_chrono(*this) + chrono::months(count * months_each);
+  const auto moved = to_chrono(*this) + chrono::months(count * months_per(grain));
   return from_chrono(moved.ok() ? moved : chrono::year_month_day(moved.year() / moved.month() / chrono::last));
 }
 
@@ -114,6 +113,8 @@ std::string Timestamp::iso() const {
   return fmt("{}T{:02}:{:02}:{:02}{}", date().iso(), seconds / 3600, seconds / 60 % 60, seconds % 60,
              fraction == 0 ? "" : fmt(".{:06}", fraction));
 }
+
+std::int64_t epoch_seconds() { return chrono::system_clock::to_time_t(chrono::system_clock::now()); }
 
 std::optional<int> month_named(std::string_view word) { return position_named(month_names, word); }
 

@@ -16,6 +16,9 @@ constexpr auto enum_names(Grain /*tag*/) {
   return std::to_array<std::string_view>({"day", "week", "month", "quarter", "year"});
 }
 
+// Of a month, a quarter or a year.
+constexpr int months_per(Grain grain) { return grain == Grain::month ? 1 : grain == Grain::quarter ? 3 : 12; }
+
 constexpr auto month_names =
     std::to_array<std::string_view>({"January", "February", "March", "April", "May", "June", "July", "August",
                                      "September", "October", "November", "December"});
@@ -60,6 +63,9 @@ struct Timestamp {
 
   auto operator<=>(const Timestamp&) const = default;
 };
+
+// Since 1970, by the wall clock, which unlike the steady one runs on while a laptop sleeps.
+std::int64_t epoch_seconds();
 
 // 1 to 12 for an English month name or its abbreviation, in any case.
 std::optional<int> month_named(std::string_view word);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <compare>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -30,6 +31,7 @@ struct Decimal {
   [[nodiscard]] std::optional<Decimal> shifted(int exponent) const;
   [[nodiscard]] Decimal without_trailing_zeros() const;
   [[nodiscard]] int digits() const;
+  [[nodiscard]] bool is_int64() const { return scale == 0 && units >= INT64_MIN && units <= INT64_MAX; }
   [[nodiscard]] double to_double() const;
   [[nodiscard]] std::string to_string() const;
 

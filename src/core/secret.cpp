@@ -9,11 +9,10 @@
 namespace crossfoot {
 
 std::string random_hex(std::size_t bytes) {
-  std::vector<unsigned char> random(bytes);
-  if (RAND_bytes(random.data(), static_cast<int>(bytes)) != 1) throw std::runtime_error("no source of randomness");
-  std::string text;
-  for (const unsigned char byte : random) text += {"0123456789abcdef"[byte >> 4], "0123456789abcdef"[byte & 15]};
-  return text;
+  std::string random(bytes, '\0');
+  if (RAND_bytes(reinterpret_cast<unsigned char*>(random.data()), static_cast<int>(bytes)) != 1)
+    throw std::runtime_error("no source of randomness");
+  return hexadecimal(random);
 }
 
 }  // namespace crossfoot

@@ -4,6 +4,8 @@
 
 #include <array>
 
+#include "core/text.h"
+
 namespace crossfoot {
 
 Sha256::Sha256() : context_(EVP_MD_CTX_new(), EVP_MD_CTX_free) {
@@ -15,9 +17,7 @@ void Sha256::add(std::string_view bytes) { EVP_DigestUpdate(context_.get(), byte
 std::string Sha256::finish() {
   std::array<unsigned char, 32> digest{};
   EVP_DigestFinal_ex(context_.get(), digest.data(), nullptr);
-  std::string hex;
-  for (const unsigned char byte : digest) hex += {"0123456789abcdef"[byte >> 4], "0123456789abcdef"[byte & 15]};
-  return hex;
+  return hexadecimal({reinterpret_cast<const char*>(digest.data()), digest.size()});
 }
 
 std::string sha256(std::string_view bytes) {

@@ -199,6 +199,12 @@ std::size_t display_width(std::string_view text) {
   return width;
 }
 
+std::string hexadecimal(std::string_view bytes) {
+  std::string hex;
+  for (const unsigned char byte : bytes) hex += {"0123456789abcdef"[byte >> 4], "0123456789abcdef"[byte & 15]};
+  return hex;
+}
+
 std::vector<std::string_view> split(std::string_view text, char separator) {
   std::vector<std::string_view> parts;
   for (const auto part : std::views::split(text, separator)) parts.emplace_back(part);

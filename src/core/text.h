@@ -22,6 +22,7 @@ std::string fmt(std::format_string<const Arguments&...> pattern, const Arguments
 constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
 constexpr bool is_upper(char c) { return c >= 'A' && c <= 'Z'; }
 constexpr bool is_lower(char c) { return c >= 'a' && c <= 'z'; }
+constexpr bool is_alphanumeric(char c) { return is_digit(c) || is_lower(c) || is_upper(c); }
 constexpr bool is_ascii(char c) { return static_cast<unsigned char>(c) < 0x80; }
 constexpr bool is_space(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
 bool all_digits(std::string_view text);
@@ -33,8 +34,8 @@ bool is_currency_sign(std::int32_t character);
 bool is_blank(std::int32_t character);
 bool is_utf8(std::string_view text);
 
-// Without leading and trailing white space, no-break spaces included.
 std::string_view trim_slowly(std::string_view text);
+// Without leading and trailing white space, no-break spaces included.
 inline std::string_view trim(std::string_view text) {
   const auto is_solid = [](char c) { return is_ascii(c) && !is_space(c); };
   return text.empty() || (is_solid(text.front()) && is_solid(text.back())) ? text : trim_slowly(text);
@@ -48,6 +49,8 @@ std::string replaced(std::string text, std::string_view from, std::string_view t
 // With control characters as spaces, so that data cannot drive a terminal.
 std::string printable(std::string_view text);
 std::size_t display_width(std::string_view text);
+// Two lower-case digits a byte.
+std::string hexadecimal(std::string_view bytes);
 
 std::vector<std::string_view> split(std::string_view text, char separator);
 std::string join(const Strings& parts, std::string_view separator);

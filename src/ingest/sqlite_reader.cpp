@@ -36,18 +36,14 @@ class SqliteFile {
     const int type = sqlite3_column_type(statement, column);
     if (type == SQLITE_FLOAT) return beyond_doubt(fmt("{}", sqlite3_column_double(statement, column)));
     if (type == SQLITE_NULL) return "";
-    if (type == SQLITE_BLOB)
-      return hexadecimal({static_cast<const char*>(sqlite3_column_blob(statement, column)),
-                          static_cast<std::size_t>(sqlite3_column_bytes(statement, column))});
+    if (type == SQLITE_BLOB) {
+      constexpr std::size_t enough_for_a_key = 32;
+      const std::string_view bytes{static_cast<const char*>(sqlite3_column_blob(statement, column)),
+                                   static_cast<std::size_t>(sqlite3_column_bytes(statement, column))};
+      return "0x" + hexadecimal(bytes.substr(0, enough_for_a_key));
+    }
     const std::string text = reinterpret_cast<const char*>(sqlite3_column_text(statement, column));
     return is_utf8(text) ? text : printable(text);
-  }
-
-  // Enough to tell keys apart.
-  static std::string hexadecimal(std::string_view bytes) {
-    std::string hex = "0x";
-    for (const char byte : bytes.substr(0, 32)) hex += fmt("{:02x}", static_cast<unsigned char>(byte));
-    return hex;
   }
 
   std::string origin_;

@@ -1,10 +1,10 @@
 #include "net/google_auth.h"
 
-#include <chrono>
 #include <map>
 #include <mutex>
 #include <nlohmann/json.hpp>
 
+#include "core/date.h"
 #include "core/enums.h"
 #include "core/sha256.h"
 #include "core/yaml.h"
@@ -42,9 +42,6 @@ std::string gcloud_folder() {
   const std::string named = variable("CLOUDSDK_CONFIG");
   return named.empty() ? variable("HOME") + "/.config/gcloud" : named;
 }
-
-// By the wall clock, which unlike the steady one runs on while a laptop sleeps.
-std::int64_t epoch_seconds() { return std::chrono::system_clock::to_time_t(std::chrono::system_clock::now()); }
 
 Result<Json> read_credentials(const std::string& token_variable) {
   const std::string named = variable(google_credentials_variable);

@@ -47,7 +47,7 @@ Result<Url> inspect_url(const std::string& text) {
 std::string url_encoded(std::string_view text) {
   std::string encoded;
   for (const char c : text) {
-    const bool is_plain = is_digit(c) || is_upper(c) || is_lower(c) || std::string_view("-._~").contains(c);
+    const bool is_plain = is_alphanumeric(c) || std::string_view("-._~").contains(c);
     encoded += is_plain ? std::string(1, c) : fmt("%{:02X}", static_cast<unsigned char>(c));
   }
   return encoded;

@@ -84,7 +84,7 @@ Dialect completed(Dialect dialect, std::string_view real) {
 }
 
 std::string interval_of(Grain grain, std::string_view quote_after_count) {
-  const int count = grain == Grain::week ? 7 : grain == Grain::quarter ? 3 : grain == Grain::year ? 12 : 1;
+  const int count = grain == Grain::day ? 1 : grain == Grain::week ? 7 : months_per(grain);
   return fmt("INTERVAL {1}{0}{1} {2}", count, quote_after_count, grain <= Grain::week ? "DAY" : "MONTH");
 }
 

@@ -58,7 +58,7 @@ class Scanner {
   }
 
  private:
-  static constexpr auto is_in_word = [](char c) { return is_lower(c) || is_upper(c) || is_digit(c) || c == '_'; };
+  static constexpr auto is_in_word = [](char c) { return is_alphanumeric(c) || c == '_'; };
   static constexpr auto is_sign = [](char c) { return std::string_view("+-*/<>=~%|").contains(c); };
 
   std::string_view take(std::size_t length) {

@@ -29,7 +29,7 @@ bool is_project(std::string_view text) {
 
 bool is_dataset(std::string_view text) {
   return !text.empty() && text.size() <= max_dataset_bytes &&
-         std::ranges::all_of(text, [](char c) { return is_lower(c) || is_upper(c) || is_digit(c) || c == '_'; });
+         std::ranges::all_of(text, [](char c) { return is_alphanumeric(c) || c == '_'; });
 }
 
 Result<std::string> checked_project(std::string project, std::string_view source) {

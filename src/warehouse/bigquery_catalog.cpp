@@ -25,7 +25,7 @@ constexpr std::size_t calls_at_once = 6;
 // Leaves out wildcards, partition decorators and whatever could end a quoted name.
 bool is_table_name(std::string_view name) {
   return !name.empty() && is_utf8(name) && std::ranges::all_of(name, [](char c) {
-    return !is_ascii(c) || is_digit(c) || is_lower(c) || is_upper(c) || std::string_view("_- ").contains(c);
+    return !is_ascii(c) || is_alphanumeric(c) || std::string_view("_- ").contains(c);
   });
 }
 

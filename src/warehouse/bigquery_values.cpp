@@ -23,7 +23,7 @@ struct Parameter {
 };
 
 Parameter exact_parameter(const Decimal& number) {
-  if (number.scale == 0 && number.units >= INT64_MIN && number.units <= INT64_MAX) return {"INT64", number.to_string()};
+  if (number.is_int64()) return {"INT64", number.to_string()};
   const Decimal shortest = number.without_trailing_zeros();
   const bool fits = shortest.scale <= numeric_scale && shortest.digits() - shortest.scale <= numeric_whole_digits;
   return {fits ? "NUMERIC" : "BIGNUMERIC", shortest.to_string()};

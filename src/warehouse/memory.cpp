@@ -24,8 +24,6 @@ namespace fs = std::filesystem;
 constexpr const char* catalog_key = "catalog";
 constexpr std::size_t checksum_length = 64;
 
-std::int64_t epoch_seconds() { return std::chrono::system_clock::to_time_t(std::chrono::system_clock::now()); }
-
 // A cell is its type as a digit, then its text.
 Json stored(const Row& row) {
   Json cells = Json::array();

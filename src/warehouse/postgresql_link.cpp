@@ -64,11 +64,8 @@ sql::Type type_of(Oid id) {
 Oid id_of(const Value& value) {
   return match(
       value, [](Null) { return text_id; }, [](bool) { return bool_id; },
-      [](const Decimal& exact) {
-        return exact.scale == 0 && exact.units >= INT64_MIN && exact.units <= INT64_MAX ? int8_id : numeric_id;
-      },
-      [](double) { return float8_id; }, [](const std::string&) { return text_id; }, [](Date) { return date_id; },
-      [](Timestamp) { return timestamp_id; });
+      [](const Decimal& exact) { return exact.is_int64() ? int8_id : numeric_id; }, [](double) { return float8_id; },
+      [](const std::string&) { return text_id; }, [](Date) { return date_id; }, [](Timestamp) { return timestamp_id; });
 }
 
 Result<Value> cell_at(const PGresult* reply, int row, int column) {

@@ -36,10 +36,7 @@ std::string in_quotes(const std::string& text) { return "'" + replaced(text, "'"
 std::string literal(const Value& value) {
   return match(
       value, [](Null) { return std::string("NULL"); }, [](bool flag) { return std::string(flag ? "TRUE" : "FALSE"); },
-      [](const Decimal& exact) {
-        const bool is_bigint = exact.scale == 0 && exact.units >= INT64_MIN && exact.units <= INT64_MAX;
-        return fmt("{} '{}'", is_bigint ? "BIGINT" : "DECIMAL", exact.to_string());
-      },
+      [](const Decimal& exact) { return fmt("{} '{}'", exact.is_int64() ? "BIGINT" : "DECIMAL", exact.to_string()); },
       [](double real) {
         return fmt("DOUBLE '{}'", std::isnan(real) ? "NaN" : replaced(fmt("{}", real), "inf", "Infinity"));
       },
