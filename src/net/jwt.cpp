@@ -6,6 +6,7 @@
 #include <memory>
 
 #include "core/text.h"
+#include "net/base64.h"
 
 namespace crossfoot::net {
 namespace {
@@ -14,9 +15,7 @@ const unsigned char* bytes_of(std::string_view text) { return reinterpret_cast<c
 unsigned char* room_in(std::string& text) { return reinterpret_cast<unsigned char*>(text.data()); }
 
 std::string base64url(std::string_view bytes) {
-  std::string text((bytes.size() + 2) / 3 * 4 + 1, '\0');
-  text.resize(EVP_EncodeBlock(room_in(text), bytes_of(bytes), static_cast<int>(bytes.size())));
-  return replaced(replaced(replaced(text, "+", "-"), "/", "_"), "=", "");
+  return replaced(replaced(replaced(base64(bytes), "+", "-"), "/", "_"), "=", "");
 }
 
 }  // namespace

@@ -14,7 +14,11 @@ struct Url {
 
 // An error's message completes "The address ...", and never quotes it.
 Result<Url> inspect_url(const std::string& text);
+// "scheme://host:port" in one spelling. Empty for what is no URL.
+std::string origin_of(const std::string& text);
 // For one value of a query or a form.
 std::string url_encoded(std::string_view text);
+// A % that starts no escape stays.
+std::string url_decoded(std::string_view text);
 
 }  // namespace crossfoot::net

@@ -1,8 +1,5 @@
 #include "warehouse/address.h"
 
-#include <curl/curl.h>
-
-#include <memory>
 #include <ranges>
 
 #include "core/enums.h"
@@ -10,14 +7,6 @@
 
 namespace crossfoot::warehouse {
 namespace {
-
-std::string decoded(std::string_view text) {
-  int size = 0;
-  const std::string whole(text);
-  const std::unique_ptr<char, decltype(&curl_free)> bytes(curl_easy_unescape(nullptr, whole.c_str(), 0, &size),
-                                                          curl_free);
-  return {bytes.get(), static_cast<std::size_t>(size)};
-}
 
 // Gives what stands before the mark, and leaves what follows it.
 std::string_view cut_at(std::string_view& text, char mark) {
@@ -51,17 +40,18 @@ Result<Address> parse_address(std::string_view text) {
     return fail(ErrorCode::bad_call, "A warehouse's URL starts with postgresql://, trino:// or bigquery://.");
   text.remove_prefix(2);
   // Part of a password with a bare / or ? would be taken for a name, and shown.
-  if (decoded(text).contains('\0') || text.substr(std::min(text.find_first_of("/?"), text.size())).contains('@'))
+  if (net::url_decoded(text).contains('\0') ||
+      text.substr(std::min(text.find_first_of("/?"), text.size())).contains('@'))
     return fail(ErrorCode::bad_call,
                 "In a warehouse's URL, write @, / and ? within a name or a password as %40, %2F and %3F.");
   std::string_view place = cut_at(text, '?');
   Address address{*engine, std::string(cut_at(place, '/'))};
-  while (!place.empty()) address.path.push_back(decoded(cut_at(place, '/')));
+  while (!place.empty()) address.path.push_back(net::url_decoded(cut_at(place, '/')));
   while (!text.empty()) {
     std::string_view value = cut_at(text, '&');
-    const std::string name = decoded(cut_at(value, '='));
-    if (name != "tables") address.options[name] = decoded(value);
-    while (name == "tables" && !value.empty()) address.tables.push_back(decoded(cut_at(value, ',')));
+    const std::string name = net::url_decoded(cut_at(value, '='));
+    if (name != "tables") address.options[name] = net::url_decoded(value);
+    while (name == "tables" && !value.empty()) address.tables.push_back(net::url_decoded(cut_at(value, ',')));
   }
   return address;
 }

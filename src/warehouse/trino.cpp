@@ -1,13 +1,12 @@
-#include <openssl/evp.h>
 #include <pwd.h>
 #include <unistd.h>
 
 #include <array>
-#include <charconv>
 #include <map>
 #include <ranges>
 
 #include "core/sha256.h"
+#include "net/base64.h"
 #include "net/environment.h"
 #include "net/url.h"
 #include "warehouse/connect.h"
@@ -79,25 +78,6 @@ class Trino final : public backend::Warehouse {
   std::string schema_;
 };
 
-std::string decoded(std::string_view text) {
-  std::string bytes;
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    unsigned char byte = 0;
-    const bool is_escape = text[at] == '%' && at + 2 < text.size() &&
-                           std::from_chars(&text[at + 1], &text[at + 1] + 2, byte, 16).ptr == &text[at + 1] + 2;
-    bytes += is_escape ? static_cast<char>(byte) : text[at];
-    if (is_escape) at += 2;
-  }
-  return bytes;
-}
-
-std::string base64(const std::string& bytes) {
-  std::string text((bytes.size() + 2) / 3 * 4 + 1, '\0');
-  text.resize(EVP_EncodeBlock(reinterpret_cast<unsigned char*>(text.data()),
-                              reinterpret_cast<const unsigned char*>(bytes.data()), static_cast<int>(bytes.size())));
-  return text;
-}
-
 std::string login_name() {
   passwd entry{};
   passwd* found = nullptr;
@@ -114,8 +94,8 @@ struct Credentials {
 
 Credentials credentials_of(std::string_view written) {
   const std::size_t colon = written.find(':');
-  Credentials found{decoded(written.substr(0, colon)),
-                    colon == std::string_view::npos ? "" : decoded(written.substr(colon + 1))};
+  Credentials found{net::url_decoded(written.substr(0, colon)),
+                    colon == std::string_view::npos ? "" : net::url_decoded(written.substr(colon + 1))};
   if (found.password.empty()) found.password = net::variable("TRINO_PASSWORD");
   if (found.password.empty()) found.token = net::variable("TRINO_TOKEN");
   if (found.user.empty()) found.user = net::variable("TRINO_USER");
@@ -129,9 +109,9 @@ Result<std::string> origin_for(const std::string& place, bool has_password) {
   const auto url = net::inspect_url("https://" + place + "/");
   if (place.empty() || !url || url->has_query)
     return fail(ErrorCode::bad_call, "A Trino URL needs a host, as in trino://host:8443/catalog/schema.");
-  if (!url->is_loopback || has_password) return trino::origin_of("https://" + place);
+  if (!url->is_loopback || has_password) return net::origin_of("https://" + place);
   const bool has_port = place.contains(':') && !place.ends_with(']');
-  return trino::origin_of(fmt("http://{}{}", place, has_port ? "" : ":8080"));
+  return net::origin_of(fmt("http://{}{}", place, has_port ? "" : ":8080"));
 }
 
 }  // namespace
@@ -155,7 +135,7 @@ Result<Connection> connect_to_trino(const Address& address) {
                             {"X-Trino-Time-Zone", "UTC"},
                             {"X-Trino-Client-Capabilities", "PARAMETRIC_DATETIME"}}};
   if (!user.empty()) endpoint.headers.push_back({"X-Trino-User", user});
-  if (!password.empty()) endpoint.headers.push_back({"Authorization", "Basic " + base64(user + ":" + password)});
+  if (!password.empty()) endpoint.headers.push_back({"Authorization", "Basic " + net::base64(user + ":" + password)});
   if (!token.empty()) endpoint.headers.push_back({"Authorization", "Bearer " + token});
   if (!std::ranges::all_of(endpoint.headers, net::fits_header, &net::Header::value))
     return fail(ErrorCode::bad_call, "Trino's user, token, catalog and schema cannot hold a control character.");

@@ -1,15 +1,13 @@
 #include "warehouse/trino_query.h"
 
-#include <curl/curl.h>
-
 #include <cmath>
-#include <memory>
 #include <nlohmann/json.hpp>
 #include <optional>
 #include <thread>
 
 #include "core/trees.h"
 #include "net/lenient_json.h"
+#include "net/url.h"
 #include "warehouse/cells.h"
 #include "warehouse/limits.h"
 #include "warehouse/trino_errors.h"
@@ -142,7 +140,7 @@ class Query {
     const double scanned = std::min(net::amount_at(page, "/stats/physicalInputBytes").value_or(0), 1e18);
     bytes_scanned_ = std::max(bytes_scanned_, static_cast<std::int64_t>(scanned));
     const std::string next = net::text_at(page, "/nextUri");
-    if (!net::part_at(page, "/nextUri").is_null() && origin_of(next) != endpoint_.origin)
+    if (!net::part_at(page, "/nextUri").is_null() && net::origin_of(next) != endpoint_.origin)
       return fail(ErrorCode::warehouse_refused,
                   "Trino pointed to another address for the result, which is not followed. Behind a proxy, it needs "
                   "http-server.process-forwarded=true.");
@@ -192,19 +190,6 @@ class Query {
 };
 
 }  // namespace
-
-// With libcurl's own parser, so that the host that is compared is the host that is called.
-std::string origin_of(const std::string& url) {
-  const std::unique_ptr<CURLU, decltype(&curl_url_cleanup)> parsed(curl_url(), curl_url_cleanup);
-  if (url.contains('\0') || curl_url_set(parsed.get(), CURLUPART_URL, url.c_str(), 0) != CURLUE_OK) return "";
-  const auto part = [&](CURLUPart which) {
-    char* text = nullptr;
-    curl_url_get(parsed.get(), which, &text, CURLU_DEFAULT_PORT);
-    const std::unique_ptr<char, decltype(&curl_free)> owner(text, curl_free);
-    return lowercase(text != nullptr ? text : "");
-  };
-  return fmt("{}://{}:{}", part(CURLUPART_SCHEME), part(CURLUPART_HOST), part(CURLUPART_PORT));
-}
 
 std::pair<Type, Reading> reading_of(std::string_view type) {
   const std::string_view name = type.substr(0, type.find_first_of("( "));

@@ -10,12 +10,10 @@
 namespace crossfoot::warehouse::trino {
 
 struct Endpoint {
-  std::string origin;  // as `origin_of` gives it
+  std::string origin;  // as `net::origin_of` gives it
   std::vector<net::Header> headers;
 };
 
-// "scheme://host:port" in one spelling. Empty for what is no URL.
-std::string origin_of(const std::string& url);
 // Of a type as Trino writes it, such as "timestamp(6) with time zone".
 std::pair<sql::Type, sql::Reading> reading_of(std::string_view type);
 
