@@ -4,8 +4,8 @@
 
 #include <vector>
 
+#include "ingest/draft.h"
 #include "ingest/probe.h"
-#include "ingest/table_builder.h"
 
 namespace crossfoot::ingest {
 

@@ -18,6 +18,7 @@
 #include "ingest/roles.h"
 #include "ingest/same_header.h"
 #include "ingest/source_files.h"
+#include "ingest/table_builder.h"
 #include "ingest/vocabulary.h"
 #include "sql/render.h"
 

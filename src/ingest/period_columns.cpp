@@ -8,7 +8,7 @@
 #include "core/enums.h"
 #include "ingest/period_heading.h"
 #include "ingest/vocabulary.h"
-#include "sql/render.h"
+#include "sql/dialect.h"
 
 namespace crossfoot::ingest {
 namespace {

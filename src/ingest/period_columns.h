@@ -4,7 +4,7 @@
 
 #include <optional>
 
-#include "ingest/table_builder.h"
+#include "ingest/draft.h"
 
 namespace crossfoot::ingest {
 

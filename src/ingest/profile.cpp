@@ -6,8 +6,7 @@
 
 #include "ingest/personal.h"
 #include "ingest/spellings.h"
-#include "ingest/vocabulary.h"
-#include "sql/render.h"
+#include "sql/dialect.h"
 
 namespace crossfoot::ingest {
 namespace {
@@ -119,11 +118,10 @@ Result<> profile(Draft& draft, Workspace& workspace) {
     workspace.progress("Profiling " + draft.source_name, static_cast<double>(&field - draft.fields.data() + 1) /
                                                              static_cast<double>(draft.fields.size() + 1));
     const bool may_be_unique = rows > small_table && field.distinct * 2 > rows - field.nulls;
-    const bool may_be_key = field.hidden || &field == draft.fields.data() || Name(field.heading).names_identifier() ||
-                            field.heading == draft.primary_key;
     if (field.type == Type::text && (!may_be_unique || field.distinct <= small_table)) {
       TRY(index_labels(draft, field, workspace));
-    } else if (may_be_unique && may_be_key && (field.type == Type::text || field.type == Type::integer)) {
+    } else if (may_be_unique && (field.hidden || draft.may_be_key(field)) &&
+               (field.type == Type::text || field.type == Type::integer)) {
       TRY(check_unique(draft, field, workspace.bench));
     }
     const bool needs_sample = field.type == Type::text && field.labels.empty() && !field.is_empty;

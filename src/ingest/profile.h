@@ -1,7 +1,7 @@
 // Measures each column of a typed table, and makes one label of those that differ only in case or spacing.
 #pragma once
 
-#include "ingest/table_builder.h"
+#include "ingest/draft.h"
 
 namespace crossfoot::ingest {
 

@@ -4,7 +4,7 @@
 #include <ranges>
 
 #include "ingest/vocabulary.h"
-#include "sql/render.h"
+#include "sql/dialect.h"
 
 namespace crossfoot::ingest {
 

@@ -1,8 +1,8 @@
 // Values that a layout leaves out or writes more than once.
 #pragma once
 
+#include "ingest/draft.h"
 #include "ingest/probe.h"
-#include "ingest/table_builder.h"
 
 namespace crossfoot::ingest {
 

@@ -1,7 +1,7 @@
 // What each column is for, and which columns are an entity's key, name and date. Needs the profile.
 #pragma once
 
-#include "ingest/table_builder.h"
+#include "ingest/draft.h"
 
 namespace crossfoot::ingest {
 

@@ -3,7 +3,7 @@
 
 #include <array>
 
-#include "ingest/table_builder.h"
+#include "ingest/draft.h"
 
 namespace crossfoot::ingest {
 

@@ -3,7 +3,7 @@
 
 #include "ingest/number_cell.h"
 #include "ingest/readers.h"
-#include "sql/render.h"
+#include "sql/dialect.h"
 
 namespace crossfoot::ingest {
 namespace {

@@ -1,15 +1,13 @@
 #include "ingest/table_builder.h"
 
 #include <algorithm>
-
 #include <ranges>
 
+#include "ingest/coded_labels.h"
 #include "ingest/converters.h"
 #include "ingest/row_survey.h"
-
-#include "ingest/coded_labels.h"
 #include "ingest/vocabulary.h"
-#include "sql/render.h"
+#include "sql/dialect.h"
 
 namespace crossfoot::ingest {
 namespace {
@@ -26,7 +24,6 @@ class Conversion {
       : raw_(raw),
         survey_(std::move(survey)),
         workspace_(workspace),
-
         draft_{{.id = entity, .name = singular(spoken_name(raw.name))},
                {},
                raw.name,
@@ -48,7 +45,6 @@ class Conversion {
     const auto made = workspace_.bench.query_reporting(
         fmt("CREATE TABLE {} AS {}", draft_.table(), codes.over(converted_rows())),
         [&](double fraction) { workspace_.progress("Reading " + raw_.name, fraction); });
-
     if (!made && survey_.complete) return std::unexpected(unreadable(raw_.parts.front().origin, made.error()));
     draft_.entity.rows = made ? as_count(made->at(0).at(0)) : 0;
     if (!survey_.complete && (!made || converters_.surprised() || !accounts_for_every_line())) {
@@ -200,7 +196,6 @@ class Conversion {
   const RawTable& raw_;
   Survey survey_;
   Workspace& workspace_;
-
   Draft draft_;
   std::vector<ColumnFormat> formats_;
   bool took_choice_ = false;
@@ -208,36 +203,6 @@ class Conversion {
 };
 
 }  // namespace
-
-Field& Draft::add_field(std::string heading, Type type) {
-  const std::string wanted = slug(heading, "column");
-  Field field{.entity = entity.id, .column = wanted, .name = spoken_name(heading), .type = type};
-  // DuckDB's own "rowid" must stay within reach.
-  for (int repeat = 2; field.column == "rowid" || std::ranges::contains(fields, field.column, &Field::column);
-       ++repeat) {
-    field.column = fmt("{}_{}", wanted, repeat);
-    if (std::ranges::contains(fields, spoken_name(heading), &Field::name))
-      field.name = fmt("{} {}", spoken_name(heading), repeat);
-  }
-  field.id = entity.id + "." + field.column;
-  field.heading = std::move(heading);
-  return fields.emplace_back(std::move(field));
-}
-
-std::string Draft::table() const { return sql::quoted_name(entity.id); }
-
-std::string spoken_name(std::string_view heading) {
-  const Strings words = name_words(heading);
-  if (words.empty()) return std::string(heading);
-  std::string lower = lowercase(heading);
-  // Keep a spelling that is already speech: "sub-category", "Q1 sales".
-  const auto is_speech = [](char c) { return is_lower(c) || is_digit(c) || c == ' ' || c == '-' || !is_ascii(c); };
-  const bool has_humps =
-      std::ranges::adjacent_find(heading, [](char a, char b) { return is_lower(a) && is_upper(b); }) != heading.end();
-  if (std::ranges::all_of(lower, is_speech) && !has_humps && !lower.contains("  ") && name_words(lower) == words)
-    return lower;
-  return join(words, " ") + (heading.contains('%') ? " %" : "");
-}
 
 Result<Draft> build_table(const RawTable& raw, const std::string& entity, Workspace& workspace) {
   const catalog::Settings settings_before = workspace.model.settings;

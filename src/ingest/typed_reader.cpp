@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "ingest/readers.h"
-#include "sql/render.h"
+#include "sql/dialect.h"
 
 namespace crossfoot::ingest {
 namespace {

@@ -7,7 +7,6 @@
 #include "ingest/personal.h"
 #include "ingest/probe.h"
 #include "ingest/spellings.h"
-#include "ingest/vocabulary.h"
 
 namespace crossfoot::ingest {
 namespace {
@@ -88,9 +87,7 @@ class Profiler {
   Result<> measure_in_full(Fields fields) {
     // A key must be known for one, and a date's cadence goes by its count.
     const auto is_worth_counting = [&](const Field& field) {
-      const bool may_be_key = &field == draft_.fields.data() || Name(field.heading).names_identifier() ||
-                              field.heading == draft_.primary_key;
-      return field.type == Type::date || (field.unique && may_be_key);
+      return field.type == Type::date || (field.unique && draft_.may_be_key(field));
     };
     const auto others = std::ranges::stable_partition(fields, &Field::is_date);
     for (Field* date : std::ranges::subrange(fields.begin(), others.begin()))

@@ -2,8 +2,7 @@
 // worth counting in full, and stands in for those that would cost too much; but never for a date's range.
 #pragma once
 
-#include "backend/backend.h"
-#include "ingest/table_builder.h"
+#include "ingest/draft.h"
 #include "sql/schema.h"
 
 namespace crossfoot::ingest {
