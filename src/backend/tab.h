@@ -5,6 +5,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <utility>
 
 #include "backend/meter.h"
 #include "core/cancellation.h"

@@ -34,7 +34,7 @@ class ColumnarCopy {
 
   const std::vector<SourceFile>& files_;
   const LoadOptions& options_;
-  std::string stamps_;
+  std::string stamps_;  // of every file: a database that is read as a snapshot may change, but is then not kept
   std::string family_;  // starts the name of each version's folder
   std::filesystem::path folder_;
 };

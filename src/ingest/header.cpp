@@ -24,10 +24,7 @@ std::string_view cell_at(const HeadRow& row, std::size_t column) {
 
 std::size_t filled(const HeadRow& row) { return row.cells.size() - std::ranges::count(row.cells, ""); }
 
-bool is_year(std::string_view cell) {
-  const auto period = read_period_heading(cell);
-  return period && all_digits(cell);
-}
+bool is_year(std::string_view cell) { return all_digits(cell) && read_period_heading(cell); }
 
 // What most cells are in a column.
 Kind usual_kind(std::span<const HeadRow> rows, std::size_t column) {

@@ -17,6 +17,10 @@ using sql::Op;
 
 std::string squeezed(const Strings& words) { return join(words, ""); }
 
+std::string last_two(const Strings& words) {
+  return words.size() > 2 ? words[words.size() - 2] + words.back() : squeezed(words);
+}
+
 constexpr int certain = 5;
 constexpr int likely = 4;
 // In a smaller table, it saves little to know that a declared join is complete.
@@ -45,8 +49,7 @@ int name_match(const Field& from, const Field& key, const Draft& table) {
   if (source == target) return is_named_after_table ? likely : leads || (key.is_date() && noun == "calendar") ? 2 : 0;
   if (!is_key || key.role != Role::identifier) return 0;
   // With a role before it, "origin_airport_id", or another table's prefix.
-  const Strings& words = key_name.words();
-  const bool shares_ending = source.ends_with(words.size() > 2 ? words[words.size() - 2] + words.back() : target);
+  const bool shares_ending = source.ends_with(last_two(key_name.words()));
   return shares_ending || source == noun ? (is_named_after_table ? 3 : 1) : 0;
 }
 
@@ -58,7 +61,7 @@ Strings endings_for(const Field& key, const Draft& table) {
   const std::string target = squeezed(words);
   const std::string& noun = table_words.back();
   if (Name(key.heading).is("identifier") || Name(key.heading).is("label")) return {noun + target, noun};
-  if (key.id == table.entity.key) return {words.size() > 2 ? words[words.size() - 2] + words.back() : target, noun};
+  if (key.id == table.entity.key) return {last_two(words), noun};
   return name_match(key, key, table) > 0 ? Strings{target} : Strings();
 }
 

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "core/json.h"
+#include "ingest/file_bytes.h"
 #include "ingest/limits.h"
 #include "ingest/readers.h"
 #include "ingest/text_file.h"
@@ -100,7 +101,7 @@ std::string records_from_columns(const Json& structure, const std::string& docum
 Result<> check_nesting(const std::filesystem::path& file, const std::string& origin) {
   constexpr int max_depth = 100;
   std::ifstream stream(file, std::ios::binary);
-  std::string block(std::size_t{1} << 18, '\0');
+  std::string block(block_size, '\0');
   std::int64_t depth = 0;
   bool is_quoted = false;
   bool is_escaped = false;

@@ -17,9 +17,9 @@ namespace crossfoot::ingest {
 struct Part {
   std::string origin;    // "jan.csv"
   std::string relation;  // SQL for its rows, in order
-  std::string
-      quick_relation;  // the rows after the header alone, read in parallel; it fails unless they are all regular
-  Strings cells;       // an expression for each of the table's columns, then any for cells past the header's end
+  // The rows after the header alone, read in parallel. It fails unless they are all regular.
+  std::string quick_relation;
+  Strings cells;  // an expression for each of the table's columns, then any for cells past the header's end
   std::int64_t header_rows = 0;
   std::int64_t header_lines = 0;
   Strings titles;                     // the text of the rows above the header

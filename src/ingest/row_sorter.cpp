@@ -90,7 +90,7 @@ RowKind RowSorter::kind_of(backend::Cells cells) const {
     displaces |=
         usual != nullptr && ((usual->holds_months && !month_named(cell)) ||
                              (usual->holds_dates && std::ranges::none_of(cell, is_digit) && !is_missing_mark(cell)));
-    labels += i < table_.columns.size() && table_.columns[i].holds_labels ? 1 : 0;
+    labels += usual != nullptr && usual->holds_labels ? 1 : 0;
     if (!is_digit(cell.front()) || !is_digit(cell.back())) named = std::max(named, kind_of_label(cell));
   }
   if (filled == rules) return RowKind::blank;

@@ -15,7 +15,7 @@ namespace {
 // Past this, rows that only might be totals are data: no table has so many subtotals.
 constexpr std::size_t max_held_rows = 20'000;
 
-// What was left out or passed over, by how `describe` words it.
+// What was left out or passed over, by what it is called: "blank row".
 using Findings = std::map<std::string, Examples>;
 
 class PartSurveyor {

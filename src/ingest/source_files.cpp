@@ -8,6 +8,7 @@
 
 #include "core/file_stamp.h"
 #include "core/sha256.h"
+#include "ingest/file_bytes.h"
 
 namespace crossfoot::ingest {
 namespace {
@@ -29,7 +30,7 @@ bool is_json_extension(std::string_view extension) { return is_one_of(extension,
 // By what the file starts with, so that a wrong extension does no harm.
 Result<SourceFile> identify(const fs::path& file) {
   const std::string name = file.filename().string();
-  const std::unique_ptr<gzFile_s, decltype(&gzclose)> stream(gzopen(file.c_str(), "rb"), gzclose);
+  const auto stream = open_bytes(file);
   if (!stream) return fail(ErrorCode::bad_input, fmt("{} cannot be opened: {}.", name, std::strerror(errno)));
   if (fs::file_size(file) == 0) return fail(ErrorCode::bad_input, fmt("{} is empty.", name));
   std::string head(64, '\0');
@@ -109,10 +110,10 @@ Result<std::vector<SourceFile>> find_source_files(const fs::path& source, String
 }
 
 Result<> check_unpacked_size(const std::vector<SourceFile>& files, std::int64_t limit) {
-  std::string buffer(std::size_t{1} << 18, '\0');
+  std::string buffer(block_size, '\0');
   std::int64_t bytes = 0;
   for (const SourceFile& file : files) {
-    const std::unique_ptr<gzFile_s, decltype(&gzclose)> stream(gzopen(file.path.c_str(), "rb"), gzclose);
+    const auto stream = open_bytes(file.path);
     for (int read = stream && gzdirect(stream.get()) == 0 ? 1 : 0; read > 0 && bytes <= limit; bytes += read)
       read = gzread(stream.get(), buffer.data(), static_cast<unsigned>(buffer.size()));
   }
@@ -128,7 +129,7 @@ std::string stamps_of(const std::vector<SourceFile>& files) {
 
 std::string content_hash(const fs::path& file) {
   Sha256 hash;
-  std::string buffer(std::size_t{1} << 18, '\0');
+  std::string buffer(block_size, '\0');
   // A database's latest rows may still be in its write-ahead log.
   for (const char* suffix : {"", "-wal", ".wal"}) {
     std::ifstream stream(file.string() + suffix, std::ios::binary);

@@ -9,18 +9,14 @@
 #include <fstream>
 #include <utility>
 
+#include "ingest/file_bytes.h"
+
 namespace crossfoot::ingest {
 namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::size_t block_size = std::size_t{1} << 18;
 constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
-
-// Unpacks the file if it is compressed.
-auto open_bytes(const fs::path& file) {
-  return std::unique_ptr<gzFile_s, decltype(&gzclose)>(gzopen(file.c_str(), "rb"), gzclose);
-}
 
 // Tables pack to between a third and a fiftieth.
 Result<> check_unpacking(const fs::path& file, gzFile stream) {
