@@ -53,8 +53,11 @@ std::string number_text(double number, const Style& style, bool counts_from_1904
   }
   // A spreadsheet keeps 15 digits; any after them are noise from binary fractions.
   if (style.kind == Style::Kind::percent) return beyond_doubt(fmt("{:.15g}", number * 100)) + "%";
-  return style.currency + fmt("{:0>{}}", beyond_doubt(fmt("{:.15g}", number)),
-                              number < 0 ? 1 : std::max<std::size_t>(style.code_width, 1));
+  // "CHF-30" would be read as a code, like "INV-30".
+  const bool needs_gap = number < 0 && !style.currency.empty() && is_upper(style.currency.back());
+  return style.currency + (needs_gap ? " " : "") +
+         fmt("{:0>{}}", beyond_doubt(fmt("{:.15g}", number)),
+             number < 0 ? 1 : std::max<std::size_t>(style.code_width, 1));
 }
 
 }  // namespace crossfoot::ingest
