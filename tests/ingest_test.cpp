@@ -15,5 +15,25 @@ TEST(Workbooks, ANegativeAmountIsANumberInAnyCurrency) {
   }
 }
 
+// More than the rows by which a large table's formats are first decided.
+std::string many(const std::string& row) { return join(Strings(31'000, row), ""); }
+
+TEST(LargeFiles, ALateCellThatCanBeReadInTwoWaysIsAskedAbout) {
+  const Sandbox dates(Files{{"sales.csv", "date,amount\n" + many("01/01/2025,1\n") + "02/01/2025,5\n"}});
+  EXPECT_EQ(answer(dates.open(), "amount by month"), "AMBIGUOUS");
+  EXPECT_EQ(answer(dates.open({{"dates", "day-first"}}), "amount by month"), "2025-01-01 31005");
+  const std::string whole_numbers = "region;amount\n" + many("North;1\n");
+  EXPECT_EQ(answer(whole_numbers + "South;1,250\n", "total amount"), "AMBIGUOUS");
+  const Sandbox numbers(Files{{"sales.csv", whole_numbers + "South;2.000\n"}});
+  EXPECT_EQ(answer(numbers.open(), "total amount"), "AMBIGUOUS");
+  EXPECT_EQ(answer(numbers.open({{"decimal", "comma"}}), "total amount"), "33000");
+}
+
+TEST(LargeFiles, OneFileOfAFolderDoesNotSpeakForAnother) {
+  const Sandbox sandbox(
+      Files{{"de.csv", "region;amount\nNorth;1,5\n" + many("North;1\n")}, {"us.csv", "region,amount\nSouth,1.250\n"}});
+  EXPECT_EQ(answer(sandbox.open(), "total amount"), "AMBIGUOUS");
+}
+
 }  // namespace
 }  // namespace crossfoot::test

@@ -117,10 +117,14 @@ bool decide_date_code(const ColumnTally& tally, ColumnFormat& format) {
   return true;
 }
 
+bool upsets_convention(const auto& readings, const ColumnFormat& format) {
+  return !readings.fits(format.convention) || (format.is_convention_assumed && readings.differ());
+}
+
 ConvertedCell convert_number(const NumberCell& number, const ColumnFormat& format) {
   const Decimal& reading = number.readings.under(format.convention);
   if (reading.units != 0 && (number.mark == "%") != (format.mark == "%")) return {.surprises = true};
-  const bool surprises = (number.like_code && !format.allows_codes) || !number.readings.fits(format.convention) ||
+  const bool surprises = (number.like_code && !format.allows_codes) || upsets_convention(number.readings, format) ||
                          (!number.mark.empty() && number.mark != format.mark);
   if (format.type == Type::real) return {reading.to_double(), false, surprises};
   const auto exact = reading.scale == format.scale ? reading : reading.with_scale(format.scale);
@@ -166,10 +170,12 @@ ColumnFormat decide_format(const ColumnTally& tally, std::string_view heading, c
   } else if (are_few(tally.not_dates.count - tally.sheet_errors, tally.dates()) &&
              (!name.names_identifier() || name.has("dated"))) {
     decide_date(tally, heading, chosen ? chosen : convention_of(tally.date_order, neighbours.date_order), format);
+    format.is_convention_assumed = !shown_by(tally.date_order.only) && !neighbours.date_order;
   } else if (are_few(not_numbers, tally.numbers()) && !holds_codes && has_one_unit) {
     if (!decide_date_code(tally, format))
       decide_number(tally, heading, chosen ? chosen : convention_of(tally.decimal_mark, neighbours.decimal_mark),
                     format);
+    format.is_convention_assumed = !shown_by(tally.decimal_mark.only) && !neighbours.decimal_mark;
   } else if (tally.numbers() > not_numbers && !holds_codes) {
     format.changes.push_back(has_one_unit ? fmt("kept as text, because {} of its cells are not numbers",
                                                 with_thousands(std::to_string(not_numbers)))
@@ -192,7 +198,7 @@ ConvertedCell convert_cell(std::string_view cell, const ColumnFormat& format) {
     if (const auto date = read_date(cell)) {
       const std::int64_t ahead = format.offsets_to_utc ? date->offset : 0;
       return convert_moment({date->readings.under(format.convention).micros - ahead}, format,
-                            !date->readings.fits(format.convention) || (ahead != 0 && !format.notes_offsets));
+                            upsets_convention(date->readings, format) || (ahead != 0 && !format.notes_offsets));
     }
   } else if (const auto number = read_number(cell)) {
     return convert_number(*number, format);

@@ -14,6 +14,7 @@ struct ColumnFormat {
   catalog::Type type = catalog::Type::text;
   int scale = 0;
   Convention convention{};
+  bool is_convention_assumed = false;  // nothing shows it, so a cell that can be read both ways would open a choice
   std::optional<catalog::OpenChoice> open;  // its alternatives are in the order of Convention
   std::optional<DateCode> date_code;
   std::string mark;  // "%", the one currency or unit, or empty

@@ -43,8 +43,8 @@ Converters::Converters(const RawTable& raw, const std::vector<ColumnFormat>& for
 void Converters::convert(std::size_t column, Cells cells, Converted& out) {
   const ColumnFormat& format = formats_[column];
   const bool is_exact = (format.type == Type::integer || format.type == Type::decimal) && format.mark != "%";
-  const bool is_real =
-      format.type == Type::real && format.mark != "%" && format.convention == Convention::point_or_month_first;
+  const bool is_real = format.type == Type::real && format.mark != "%" &&
+                       format.convention == Convention::point_or_month_first && !format.is_convention_assumed;
   const bool is_date = format.type == Type::date && !format.date_code;
   const char decimal_mark = format.convention == Convention::point_or_month_first ? '.' : ',';
   for (std::size_t row = 0; row < cells.size(); ++row) {

@@ -207,7 +207,9 @@ class Conversion {
 Result<Draft> build_table(const RawTable& raw, const std::string& entity, Workspace& workspace) {
   const catalog::Settings settings_before = workspace.model.settings;
   std::optional<Draft> draft;
-  for (std::int64_t rows = first_rows; !draft; rows = INT64_MAX) {
+  // Where files differ in their separator, the first cannot speak for the others' decimal mark.
+  const bool is_mixed = raw.may_use_decimal_comma && std::ranges::any_of(raw.parts, &Part::is_comma_separated);
+  for (std::int64_t rows = is_mixed ? INT64_MAX : first_rows; !draft; rows = INT64_MAX) {
     workspace.model.settings = settings_before;
     Survey survey = TRY(survey_rows(raw, entity, rows, workspace));
     draft = TRY(Conversion(raw, entity, std::move(survey), workspace).run());
