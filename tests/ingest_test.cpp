@@ -35,5 +35,29 @@ TEST(LargeFiles, OneFileOfAFolderDoesNotSpeakForAnother) {
   EXPECT_EQ(answer(sandbox.open(), "total amount"), "AMBIGUOUS");
 }
 
+TEST(LargeFiles, AFileThatRepeatsTheOthersIsRefused) {
+  const std::string header = "region,amount\n";
+  const std::string jan = many("North,1\n");
+  const std::string feb = many("South,2\n");
+  const Sandbox sandbox(Files{{"jan.csv", header + jan}, {"feb.csv", header + feb}, {"all.csv", header + jan + feb}});
+  EXPECT_HAS(sandbox.refusal(), "all.csv holds the rows of the other files");
+  sandbox.write("all.csv", header + jan + jan);
+  EXPECT_EQ(answer(sandbox.open(), "total amount"), "155000");
+}
+
+TEST(Parquet, AFileThatRepeatsTheOthersIsRefused) {
+  const Sandbox sandbox;
+  const auto write = [&](const char* name, int first, int end) {
+    run_duckdb(sandbox, {fmt("COPY (SELECT range AS amount FROM range({}, {})) TO '{}'", first, end,
+                             (sandbox.data() / name).string())});
+  };
+  write("jan.parquet", 1, 3);
+  write("feb.parquet", 3, 5);
+  write("all.parquet", 1, 5);
+  EXPECT_HAS(sandbox.refusal(), "all.parquet holds the rows of the other files");
+  write("all.parquet", 5, 9);
+  EXPECT_EQ(answer(sandbox.open(), "total amount"), "36");
+}
+
 }  // namespace
 }  // namespace crossfoot::test

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "ingest/limits.h"
+#include "ingest/repeated_part.h"
 #include "ingest/row_judge.h"
 #include "ingest/vocabulary.h"
 
@@ -105,11 +106,10 @@ class PartSurveyor {
     return unsure;
   }
 
-  // The number of plain rows, then the sum of each column.
-  [[nodiscard]] std::vector<double> signature() const {
-    std::vector<double> figures{static_cast<double>(data_rows_)};
-    for (const auto& ways : sums_of_part()) figures.push_back(ways[0]);
-    return figures;
+  // With its number of plain rows, and the sum of each column.
+  void add_to(PartTotals& totals) const {
+    totals.rows = data_rows_;
+    for (const auto& ways : sums_of_part()) totals.sums.push_back(ways[0]);
   }
 
   [[nodiscard]] const std::optional<Error>& refusal() const { return refusal_; }
@@ -207,22 +207,6 @@ std::string text_cells(const RawTable& table, const Part& part) {
   return join(cells, ", ");
 }
 
-Result<> check_no_part_repeats_the_rest(const RawTable& table, const std::vector<std::vector<double>>& signatures) {
-  for (std::size_t part = 0; part < signatures.size() && signatures.size() > 2; ++part) {
-    bool is_their_sum = std::ranges::count(signatures[part], 0.0) + 1 < std::ssize(signatures[part]);
-    for (std::size_t i = 0; i < signatures[part].size(); ++i) {
-      double all = 0;
-      for (const auto& other : signatures) all += other[i];
-      is_their_sum &= agree(all, 2 * signatures[part][i]);
-    }
-    if (is_their_sum)
-      return fail(ErrorCode::bad_input,
-                  fmt("{} holds the rows of the other files over again. Ask it alone, or move it out of the folder.",
-                      table.parts[part].origin));
-  }
-  return {};
-}
-
 const catalog::OpenChoice totals_choice{
     "", "totals", "", {{"leave-out", "totals of other rows, to leave out"}, {"keep", "data, to keep"}}};
 
@@ -250,14 +234,21 @@ Result<Survey> survey_rows(const RawTable& table, const std::string& entity, std
     const Name name(column.heading);
     survey.tallies.push_back({.is_named_as_date = name.ends_with("dated") || name.starts_with("dated")});
   }
-  if (std::ranges::all_of(table.columns, [](const RawColumn& column) { return column.stored.has_value(); }))
+  std::vector<PartTotals> part_totals(table.parts.size());
+  if (may_repeat_the_rest(table, workspace.bench)) {
+    most_rows = INT64_MAX;
+    for (auto [part, own] : std::views::zip(table.parts, part_totals))
+      own = TRY(stored_totals(table, part, workspace.bench));
+  }
+  if (std::ranges::all_of(table.columns, [](const RawColumn& column) { return column.stored.has_value(); })) {
+    TRY(check_no_part_repeats_the_rest(table, part_totals));
     return survey;
+  }
 
   const auto settings_before = workspace.model.settings;
   const auto choice = TRY(workspace.chosen(entity, totals_choice));
   Findings findings;
   Examples unsure;
-  std::vector<std::vector<double>> signatures;
   std::int64_t rows = 0;
   for (std::size_t i = 0; i < table.parts.size() && survey.complete; ++i) {
     const Part& part = table.parts[i];
@@ -272,9 +263,9 @@ Result<Survey> survey_rows(const RawTable& table, const std::string& entity, std
     if (!read) return std::unexpected(unreadable(part.origin, read.error()));
     if (surveyor.refusal()) return std::unexpected(*surveyor.refusal());
     if (survey.complete) unsure.add(TRY(surveyor.finish(choice == 1)));
-    signatures.push_back(surveyor.signature());
+    surveyor.add_to(part_totals[i]);
   }
-  if (survey.complete) TRY(check_no_part_repeats_the_rest(table, signatures));
+  if (survey.complete) TRY(check_no_part_repeats_the_rest(table, part_totals));
   if (unsure.count == 0) workspace.model.settings = settings_before;
   if (unsure.count > 0 && !choice) {
     survey.open = totals_choice;

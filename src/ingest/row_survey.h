@@ -21,7 +21,8 @@ struct Survey {
   std::string caveat;                // which rows were left out as totals
 };
 
-// Of at most `most_rows` rows. Unless it is complete, only the tallies and `regular` mean anything.
+// Of at most `most_rows` rows, or of all where one part may repeat the rest. Unless it is complete, only the tallies
+// and `regular` mean anything.
 Result<Survey> survey_rows(const RawTable& table, const std::string& entity, std::int64_t most_rows,
                            Workspace& workspace);
 
