@@ -204,18 +204,4 @@ class EntitySection {
 
 void apply_entities(Builder& builder, const Node& entities) { EntitySection(builder, entities).apply(); }
 
-Checked<Expression> time_of(Builder& builder, const std::string& entity, const Node& name, const Node& at) {
-  if (name) {
-    Expression column = TRY(column_named(builder, name, entity));
-    if (is_time(column.type)) return column;
-    return refuse(name, fmt("{} is {}, not a date.", cited(name.text), spoken(column.type)));
-  }
-  if (const Field* time = catalog::event_time(builder.model, entity)) {
-    const Field found = *time;
-    return column_of(builder, found.id, TRY(only_route(builder, at, entity, found.entity)));
-  }
-  if (builder.lost_time || builder.lost_join) return already_reported();
-  return refuse(at, fmt("This needs a date, and {} has no evident one.", entity), "Name one with \"time\".");
-}
-
 }  // namespace crossfoot::modelfile

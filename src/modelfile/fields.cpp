@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <map>
-#include <ranges>
 
 #include "catalog/routes.h"
 #include "core/enums.h"
@@ -64,8 +63,7 @@ class FieldDefinition {
 
   Checked<> apply_expression(const Node& text) {
     const Expression expression = TRY(row_expression({builder_, text, field_.entity, field_.id}));
-    if (literal_in(expression) != nullptr && is_null(*literal_in(expression)))
-      return refuse(text, "The expression is always missing.");
+    if (is_null_literal(expression)) return refuse(text, "The expression is always missing.");
     TRY(builder_.check_size(expression, text, field_.id));
     const Field replaced = field_;
     field_.open.reset();

@@ -1,6 +1,5 @@
 #include <algorithm>
 
-#include "core/error.h"
 #include "modelfile/keys.h"
 
 namespace crossfoot::modelfile {

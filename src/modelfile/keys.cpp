@@ -55,7 +55,7 @@ Keys named_and_formatted(const Keys& own) {
 
 Shape calendar() {
   const Shape fiscal = record({
-      {"start_month", choice(month_words()), "The month in which a fiscal year starts.", required},
+      {"start_month", choice(lowered(month_names)), "The month in which a fiscal year starts.", required},
       {"named_by", choice({"start", "end"}), "The calendar year that gives a fiscal year its number (default: end)."},
       {"weeks", choice({"4-4-5", "4-5-4", "5-4-4"}), "The weeks in the months of a quarter.", optional, "ends"},
       {"ends", choice({"last", "nearest"}), "Which week's end, by the month's end, ends the year.", optional, "weeks"},
@@ -63,7 +63,7 @@ Shape calendar() {
   return record({
       {"time_zone", text(), "The IANA zone in which days are counted.", optional, "timestamps"},
       {"timestamps", choice({"utc", "local"}), "How the data stores times."},
-      {"week_start", choice(weekday_words()), "The first day of a week (default: monday)."},
+      {"week_start", choice(lowered(weekday_names)), "The first day of a week (default: monday)."},
       {"fiscal", fiscal, "The fiscal year."},
   });
 }
@@ -186,10 +186,6 @@ const Shape& file_shape() {
   });
   return shape;
 }
-
-Strings weekday_words() { return lowered(weekday_names); }
-
-Strings month_words() { return lowered(month_names); }
 
 Strings time_unit_words() {
   Strings words = lowered(enum_names(Grain{}));

@@ -49,9 +49,7 @@ struct Key {
 
 const Shape& file_shape();
 
-// In lower case: "sunday", "april", "fiscal quarter".
-Strings weekday_words();
-Strings month_words();
+// "day", "fiscal quarter".
 Strings time_unit_words();
 std::optional<catalog::TimeUnit> time_unit_named(std::string_view text);
 std::optional<catalog::Length> length_named(std::string_view text);

@@ -1,7 +1,6 @@
 #include "modelfile/lineage.h"
 
 #include <algorithm>
-#include <ranges>
 #include <set>
 #include <tuple>
 

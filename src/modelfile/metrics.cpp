@@ -322,12 +322,6 @@ Checked<const Metric*> Metrics::named(const std::string& id, const Node& at) {
 
 }  // namespace
 
-Checked<std::string> fold_time(const Scope& scope, const Expression& time) {
-  const std::string& id = std::get<Expression::Column>(time.node).field;
-  const catalog::Model& model = scope.builder.model;
-  return catalog::routes(model, scope.entity, model.field(id).entity).size() == 1 ? id : own_field(scope, time);
-}
-
 Checked<> check_metric_named(const Node& name, const Node& metrics) {
   if (metrics[name.text]["hidden"].is_true()) return refuse(name, fmt("The metric {} is hidden.", name.text));
   if (metrics[name.text]) return {};

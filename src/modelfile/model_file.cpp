@@ -84,7 +84,6 @@ void put_in_order(std::vector<Mistake>& mistakes) {
 
 ModelFile ModelFile::read(const fs::path& path) {
   ModelFile file;
-
   file.root_ = std::make_shared<const Node>(read_document(path, file.mistakes_, file.paths_));
   if (file.root()) check_keys(file.root(), file.mistakes_);
   check_zone(file.root()["calendar"]["time_zone"], file.mistakes_);

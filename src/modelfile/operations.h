@@ -1,4 +1,4 @@
-// The functions and operators of a row's expression, and the types that they take and give.
+// The literals and operations that a row's expression is built from, and their types.
 #pragma once
 
 #include <optional>
@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "catalog/expression.h"
-#include "modelfile/document.h"
 
 namespace crossfoot::modelfile {
 
@@ -23,12 +22,10 @@ std::string_view spoken(Type type);
 Expression literal(Value value);
 // Null unless it is a literal.
 const Value* literal_in(const Expression& expression);
+bool is_null_literal(const Expression& expression);
 // Empty unless it is a whole number in that range.
 std::optional<int> whole_in(const Value* value, int least, int most);
-// Unchecked.
+// The operands' types are not checked.
 Expression operation(RowOp op, Type type, std::vector<Expression> operands, Grain unit = Grain::day);
-// Checked. The names are those of Syntax::function.
-Checked<Expression> call(const Node& at, std::string_view function, std::vector<Expression> operands);
-Strings function_names();
 
 }  // namespace crossfoot::modelfile

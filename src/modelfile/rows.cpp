@@ -4,6 +4,8 @@
 #include <map>
 #include <ranges>
 
+#include "catalog/routes.h"
+#include "modelfile/functions.h"
 #include "modelfile/lineage.h"
 
 namespace crossfoot::modelfile {
@@ -148,6 +150,26 @@ Checked<std::string> own_field(const Scope& scope, const Expression& value) {
 
 Expression column_of(Builder& builder, const std::string& id, Strings route) {
   return {Expression::Column{id, std::move(route)}, builder.field(id).type};
+}
+
+Checked<Expression> time_of(Builder& builder, const std::string& entity, const Node& name, const Node& at) {
+  if (name) {
+    Expression column = TRY(column_named(builder, name, entity));
+    if (is_time(column.type)) return column;
+    return refuse(name, fmt("{} is {}, not a date.", cited(name.text), spoken(column.type)));
+  }
+  if (const Field* time = catalog::event_time(builder.model, entity)) {
+    const Field found = *time;
+    return column_of(builder, found.id, TRY(only_route(builder, at, entity, found.entity)));
+  }
+  if (builder.lost_time || builder.lost_join) return already_reported();
+  return refuse(at, fmt("This needs a date, and {} has no evident one.", entity), "Name one with \"time\".");
+}
+
+Checked<std::string> fold_time(const Scope& scope, const Expression& time) {
+  const std::string& id = std::get<Expression::Column>(time.node).field;
+  const catalog::Model& model = scope.builder.model;
+  return catalog::routes(model, scope.entity, model.field(id).entity).size() == 1 ? id : own_field(scope, time);
 }
 
 Strings aggregate_names() { return {std::from_range, std::views::keys(aggregates)}; }

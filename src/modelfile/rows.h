@@ -15,6 +15,11 @@ Checked<std::string> filter_field(Builder& builder, const Node& condition, const
 Checked<std::string> own_field(const Scope& scope, const Expression& value);
 Expression column_of(Builder& builder, const std::string& id, Strings route = {});
 
+// The column that `name` gives, or else the entity's event time. `at` is blamed if there is neither.
+Checked<Expression> time_of(Builder& builder, const std::string& entity, const Node& name, const Node& at);
+// That column, as the time of a Fold over the scope's entity.
+Checked<std::string> fold_time(const Scope& scope, const Expression& time);
+
 Strings aggregate_names();
 bool is_aggregate(const Syntax& syntax);
 // The table that an aggregate's own text names, or empty.

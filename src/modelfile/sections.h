@@ -22,12 +22,6 @@ void declare_fields(Builder& builder, const std::string& entity, const Node& fie
 Checked<catalog::Formula> conversion_formula(Builder& builder, const Node& metric);
 Checked<catalog::Formula> retention_formula(Builder& builder, const Node& metric);
 
-// The column that `name` gives, or else the entity's event time. `at` is blamed if there is neither.
-Checked<Expression> time_of(Builder& builder, const std::string& entity, const Node& name, const Node& at);
-
-// That column, as the time of a Fold over the scope's entity.
-Checked<std::string> fold_time(const Scope& scope, const Expression& time);
-
 // The format keys, onto a field or a metric.
 Checked<> apply_format(const Node& node, auto& target) {
   if (const Node& unit = node["unit"]) {
