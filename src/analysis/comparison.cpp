@@ -129,8 +129,7 @@ class Comparer {
 
   Result<std::vector<Group>> groups_of(const Observed& observed, Of of, std::int64_t fewest) {
     plan::Call call = observed.call;
-    if (!call.breakdowns.empty())
-      call = narrowed(call, {plan::Not{plan::Condition{plan::IsMissing{call.breakdowns[0].field}}}});
+    if (!call.breakdowns.empty()) call = narrowed(call, plan::is_present(call.breakdowns[0].field));
     const plan::Sampling sampling = TRY(inquiry_.sampling(call, sides_, observed.unit, of));
     if (of == Of::totals && plan::totals_of(sampling.sides[0].expansion()).empty())
       return decline("That test is of averages or rates. A Mann-Whitney or Kruskal-Wallis test suits this measure.");

@@ -41,13 +41,12 @@ Result<InPeriod> days_measured(Inquiry& inquiry, const plan::Call& call, const p
   // A budget has rows for the months to come, and no actual figure in them.
   if (const auto& field = term.aggregate.field;
       days && field && plan::bind_field(model, term, *field)->field->nulls > 0) {
-    const plan::Condition has_value{plan::Not{plan::Condition{plan::IsMissing{*field}}}};
     const auto edge = [&](plan::Function function) {
       return plan::Measure{plan::Aggregate{function, term.aggregate.entity, term.dated(time)}};
     };
-    const auto found = TRY(if_possible(
-        inquiry.ask({.measures = {edge(plan::Function::min), edge(plan::Function::max)}, .where = has_value},
-                    "the days with a value")));
+    const auto found = TRY(if_possible(inquiry.ask(
+        {.measures = {edge(plan::Function::min), edge(plan::Function::max)}, .where = plan::is_present(*field)},
+        "the days with a value")));
     if (found && !found->groups.empty() && as_date(found->groups[0].figures[0])) {
       const Row& edges = found->groups[0].figures;
       days = {model.calendar.start_of(*as_date(edges[0]), cadence), end_of(*as_date(edges[1])).plus(-1, Grain::day)};
@@ -86,9 +85,7 @@ Result<plan::Contrast> aligned(Inquiry& inquiry, const plan::Call& call, const p
 }
 
 Result<plan::Call> in_whole_buckets(Inquiry& inquiry, plan::Call call) {
-  const auto time = std::ranges::find_if(call.breakdowns, [](const plan::Breakdown& by) {
-    return plan::is_by<plan::ByGrain>(by) || plan::is_by<plan::ByPart>(by);
-  });
+  const auto time = std::ranges::find_if(call.breakdowns, plan::is_by_date);
   if (time == call.breakdowns.end()) return call;
   const catalog::Calendar& calendar = inquiry.model().calendar;
   const InPeriod asked = plan::period_of(call, time->field).value_or(InPeriod());

@@ -129,7 +129,7 @@ class Profiler {
       const auto found = std::ranges::find(figures, name, &std::pair<std::string, Value>::first);
       return found == figures.end() ? std::nullopt : as_double(found->second);
     };
-    plan::Call call = narrowed(inquiry_.call(), {plan::Not{plan::Condition{plan::IsMissing{{field->id}}}}});
+    plan::Call call = narrowed(inquiry_.call(), plan::is_present({field->id}));
     call.breakdowns = {{{field->id}}};
     if (field->is_date()) {
       call.breakdowns[0].by = plan::ByGrain{std::max(Grain::month, field->finest_grain.value_or(Grain::day))};

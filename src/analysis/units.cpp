@@ -62,13 +62,9 @@ Result<Unit> buckets_of(const Model& model, const plan::Call& call, const plan::
 }
 
 Result<> require_cadence(const Model& model, const plan::Call& call, const plan::Breakdown& by) {
+  if (!plan::is_by_date(by)) return {};
   const auto* grain = std::get_if<plan::ByGrain>(&by.by);
-  const auto* part = std::get_if<plan::ByPart>(&by.by);
-  if (grain == nullptr && part == nullptr) return {};
-  const Grain asked = grain != nullptr                                ? grain->grain
-                      : part->part == plan::DatePart::month_of_year   ? Grain::month
-                      : part->part == plan::DatePart::quarter_of_year ? Grain::quarter
-                                                                      : Grain::day;
+  const Grain asked = grain != nullptr ? grain->grain : plan::grain_telling(std::get<plan::ByPart>(by.by).part);
   const Grain cadence = plan::cadence_of(model, call, by.field);
   if (asked >= cadence) return {};
   return decline(fmt("The data has one date for each {}, and says nothing of shorter times.", name_of(cadence)));

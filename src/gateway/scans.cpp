@@ -128,8 +128,7 @@ class Scanner {
     outputs.back().expr = sql::folded(Fold::min, {outputs.back().expr});
     const Expr value = values.value(*aggregate.field);
     sql::Select firsts =
-        values.select(outputs, plan::all_of(plan::all_of(where, aggregate.where),
-                                            {plan::Not{plan::Condition{plan::IsMissing{*aggregate.field}}}}));
+        values.select(outputs, plan::all_of(plan::all_of(where, aggregate.where), plan::is_present(*aggregate.field)));
     firsts.group_by_first = label_count_;
     firsts.also_group_by = value;
     const sql::Select sightings = select_all(steps_.add("_firsts", {firsts}), firsts);

@@ -97,9 +97,9 @@ bool looks_at_the_day(const Plan& plan, const catalog::Model& model, Date day) {
   const auto is_unfinished = [&](const Condition& side) {
     return only_period(side) != nullptr && only_period(side)->until > day;
   };
-  const auto is_time = [](const Breakdown& by) { return is_by<ByGrain>(by) || is_by<ByPart>(by); };
   return analysis_of<Briefing>(plan) != nullptr || (test != nullptr && test->method >= Method::trend) ||
-         std::ranges::any_of(call.breakdowns, is_time) || std::ranges::any_of(terms_of(call, model), &Term::is_moved) ||
+         std::ranges::any_of(call.breakdowns, is_by_date) ||
+         std::ranges::any_of(terms_of(call, model), &Term::is_moved) ||
          (contrast != nullptr && (is_unfinished(contrast->subject) || is_unfinished(contrast->base)));
 }
 

@@ -39,6 +39,5 @@ bool looks_at_the_day(const Plan& plan, const catalog::Model& model, Date day);
 double passes_of(const Plan& plan);
 
 constexpr std::size_t max_dimensions_searched = 40;
-constexpr std::size_t max_related_measures = 8;
 
 }  // namespace crossfoot::plan

@@ -10,9 +10,7 @@
 namespace crossfoot::plan {
 namespace {
 
-Result<> require_form(bool holds, std::string_view message) {
-  return require(holds, ErrorCode::malformed_plan, message);
-}
+constexpr std::size_t max_related_measures = 8;
 
 bool exclude_each_other(const Condition& a, const Condition& b) {
   const auto* negation = std::get_if<Not>(&a.node);

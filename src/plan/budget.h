@@ -1,8 +1,6 @@
 // A plan's declared limits, held against the model's profile and the caller's role. No database work.
 #pragma once
 
-#include <optional>
-
 #include "core/error.h"
 #include "plan/terms.h"
 

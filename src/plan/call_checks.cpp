@@ -4,7 +4,6 @@
 
 #include "core/enums.h"
 #include "plan/binding.h"
-#include "plan/frames.h"
 #include "plan/normal_form.h"
 #include "plan/pointers.h"
 #include "plan/walk.h"
@@ -20,10 +19,6 @@ constexpr std::int64_t max_steps_back = 1000;
 constexpr std::string_view stray = "An index points at no measure or breakdown.";
 
 bool in_range(std::int64_t index, const auto& items) { return index >= 0 && index < std::ssize(items); }
-
-Result<> require_form(bool holds, std::string_view message) {
-  return require(holds, ErrorCode::malformed_plan, message);
-}
 
 bool is_across_buckets(const Measure& measure) {
   return is_measure<Nested>(measure) || (is_measure<Windowed>(measure) && !is_window<WindowKind::growth>(measure));

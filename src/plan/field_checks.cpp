@@ -197,11 +197,9 @@ Result<> FieldChecks::check_aggregate(const Aggregate& aggregate) const {
   TRY(at("entity", check_entity(entity)));
   TRY(at("where", check_condition(term, where)));
   TRY(at("percentile",
-         require(function == Function::percentile ? percentile >= 1 && percentile <= 99 : !percentile,
-                 ErrorCode::malformed_plan, "A percentile, and nothing else, takes a \"percentile\" from 1 to 99.")));
-  if (!ref)
-    return at("field",
-              require(function == Function::count, ErrorCode::malformed_plan, "Only a count can do without a field."));
+         require_form(function == Function::percentile ? percentile >= 1 && percentile <= 99 : !percentile,
+                      "A percentile, and nothing else, takes a \"percentile\" from 1 to 99.")));
+  if (!ref) return at("field", require_form(function == Function::count, "Only a count can do without a field."));
   const Field& field = *TRY(usable(term, *ref, function == Function::count_distinct ? Use::counted : Use::measured));
   const bool is_extreme = function == Function::min || function == Function::max;
   TRY(require_of_field(field.entity == entity || is_extreme || function == Function::count_distinct, field,
@@ -252,10 +250,7 @@ Result<> FieldChecks::check_breakdown(const Term& term, const Breakdown& breakdo
       [&](const ByPart& by) -> Result<> {
         if (by.part == DatePart::hour)
           TRY(require_of_field(field.type == Type::timestamp, field, "has no time of day"));
-        return check_grain(term, field,
-                           {by.part == DatePart::month_of_year     ? Grain::month
-                            : by.part == DatePart::quarter_of_year ? Grain::quarter
-                                                                   : Grain::day});
+        return check_grain(term, field, {grain_telling(by.part)});
       },
       [&](const ByBin& by) -> Result<> {
         TRY(require_of_field(field.is_number() && field.role != Role::identifier, field, "is not a quantity"));
@@ -265,8 +260,8 @@ Result<> FieldChecks::check_breakdown(const Term& term, const Breakdown& breakdo
 }
 
 Result<> FieldChecks::check_period(const Term& term, const Field& field, const InPeriod& period) const {
-  TRY(require(period.from && period.until ? period.from < period.until : period.from || period.until,
-              ErrorCode::malformed_plan, "A period must have a bound, and start before it ends."));
+  TRY(require_form(period.from && period.until ? period.from < period.until : period.from || period.until,
+                   "A period must have a bound, and start before it ends."));
   const auto is_whole = [&](TimeUnit unit) {
     return std::ranges::all_of(std::array{period.from, period.until}, [&](std::optional<Date> bound) {
       return !bound || model.calendar.start_of(*bound, unit) == *bound;
@@ -282,7 +277,7 @@ Result<> FieldChecks::check_period(const Term& term, const Field& field, const I
 Result<> FieldChecks::check_related(const Term& term, const HasRelated& related) const {
   TRY(at("owner", check_entity(related.owner)));
   TRY(at("rows", check_entity(related.rows)));
-  TRY(require(related.owner != related.rows, ErrorCode::malformed_plan, "Related rows are those of another entity."));
+  TRY(require_form(related.owner != related.rows, "Related rows are those of another entity."));
   if (term.metric != nullptr && term.metric->dimensions)
     return fail(ErrorCode::not_allowed, fmt("\"{}\" cannot be filtered by related rows.", term.metric->name),
                 term.metric->id);
@@ -322,7 +317,7 @@ Result<> FieldChecks::check_condition(const Term& term, const Condition& conditi
   return match(
       condition.node, [&](const AllOf& all) { return check_parts(all.parts); },
       [&](const AnyOf& any) -> Result<> {
-        TRY(at("parts", require(!any.parts.empty(), ErrorCode::malformed_plan, "An any_of needs a part.")));
+        TRY(at("parts", require_form(!any.parts.empty(), "An any_of needs a part.")));
         return check_parts(any.parts);
       },
       [&](const Not& negation) { return at("part", check_condition(term, *negation.part)); },

@@ -14,6 +14,8 @@ using catalog::Move;
 using catalog::TimeUnit;
 using Kind = Move::Kind;
 
+constexpr std::size_t max_buckets = 5000;
+
 struct Stretch {
   Date from = first_date;
   Date until = last_date;

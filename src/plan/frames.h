@@ -9,7 +9,6 @@
 
 namespace crossfoot::plan {
 
-constexpr std::size_t max_buckets = 5000;
 // Stand for "from the beginning" and "to the end".
 constexpr Date first_date{-719'162};
 constexpr Date last_date{2'932'896};
@@ -25,10 +24,10 @@ struct Frame {
   FieldRef axis;
   std::optional<std::size_t> breakdown;  // on the axis; without one there is at most one slot
   std::vector<Slot> slots;
-  Date known_from =
-      first_date;       // earlier buckets would read days before the data; with no breakdown, last_date says so
-  Condition where;      // the call's filter, less its period on the axis
-  Condition own_where;  // the aggregate's, likewise
+  // Earlier buckets would read days before the data. With no breakdown, last_date says so.
+  Date known_from = first_date;
+  Condition where;               // the call's filter, less its period on the axis
+  Condition own_where;           // the aggregate's, likewise
   std::optional<Date> stops_on;  // the last day of an unfinished bucket
   bool is_shifted = false;
   bool reads_before_data = false;  // some slot does, in part

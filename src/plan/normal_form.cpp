@@ -1,11 +1,11 @@
 #include "plan/normal_form.h"
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
-
 #include <map>
+#include <nlohmann/json.hpp>
 #include <ranges>
 #include <utility>
+
 #include "core/sha256.h"
 #include "plan/analyses.h"
 #include "plan/binding.h"

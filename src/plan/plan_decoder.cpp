@@ -7,7 +7,6 @@
 #include <set>
 #include <span>
 
-#include "core/enums.h"
 #include "core/text.h"
 #include "plan/json_places.h"
 #include "plan/plan_json.h"

@@ -33,4 +33,8 @@ inline Result<> require(bool holds, ErrorCode code, std::string_view message, st
   return fail(code, std::string(message), std::string(subject));
 }
 
+inline Result<> require_form(bool holds, std::string_view message) {
+  return require(holds, ErrorCode::malformed_plan, message);
+}
+
 }  // namespace crossfoot::plan

@@ -54,7 +54,7 @@ Result<std::vector<Aggregate>> head_counts(const catalog::Model& model, const Ca
     Aggregate count{Function::count, aggregate.entity, {}, {}, aggregate.where};
     if (!route->empty()) count.function = Function::count_distinct, count.field = {route->back()->to, ref.via};
     // People whose value is missing are no cover for those whose value is added up.
-    if (aggregate.field) count.where = all_of(count.where, {Not{Condition{IsMissing{*aggregate.field}}}});
+    if (aggregate.field) count.where = all_of(count.where, is_present(*aggregate.field));
     if (!std::ranges::contains(counts, count)) counts.push_back(count);
   }
   return counts;

@@ -24,10 +24,9 @@ bool is_used_later(const std::vector<Call>& calls, std::size_t position) {
 
 Result<Plan> checked(const Plan& plan, const catalog::Model& model, catalog::Policy policy, bool is_trusted) {
   const std::vector<Call>& calls = plan.calls;
-  TRY(at("calls", require(!calls.empty(), ErrorCode::malformed_plan, "A plan needs a call.")));
+  TRY(at("calls", require_form(!calls.empty(), "A plan needs a call.")));
   TRY(at("calls", require(calls.size() <= max_calls, ErrorCode::over_limit, "A plan may have at most 4 calls.")));
-  TRY(at("limits/rows",
-         require(plan.limits.rows >= 1, ErrorCode::malformed_plan, "The row limit must be at least 1.")));
+  TRY(at("limits/rows", require_form(plan.limits.rows >= 1, "The row limit must be at least 1.")));
   for (std::size_t i = 0; i < calls.size(); ++i) {
     const auto earlier = std::span(calls).first(i);
     TRY(at("calls", i,

@@ -1,7 +1,6 @@
-#include <algorithm>
-#include <utility>
-
 #include "plan/walk.h"
+
+#include <utility>
 
 namespace crossfoot::plan {
 

@@ -13,6 +13,7 @@ namespace crossfoot::plan {
 // The conditions that must all hold.
 std::span<const Condition> conjuncts(const Condition& condition);
 Condition all_of(Condition a, Condition b);
+inline Condition is_present(FieldRef field) { return {Not{Condition{IsMissing{std::move(field)}}}}; }
 
 // The field that a condition tests, if it is a single test.
 const FieldRef* tested_field(const Condition& condition);
@@ -54,6 +55,13 @@ inline bool starts_at_zero(Function function) { return is_count(function) || fun
 template <class Kind>
 bool is_by(const Breakdown& breakdown) {
   return std::holds_alternative<Kind>(breakdown.by);
+}
+inline bool is_by_date(const Breakdown& breakdown) { return is_by<ByGrain>(breakdown) || is_by<ByPart>(breakdown); }
+// The coarsest that a date can be cut to and still tell this part, an hour aside.
+inline Grain grain_telling(DatePart part) {
+  return part == DatePart::month_of_year     ? Grain::month
+         : part == DatePart::quarter_of_year ? Grain::quarter
+                                             : Grain::day;
 }
 
 bool holds(Comparator comparator, const Value& left, const Value& right);
