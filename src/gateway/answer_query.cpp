@@ -63,7 +63,7 @@ class GroupRow {
       tests.push_back(sql::apply(
           Op::not_true, {sql::apply(Op::at_least, {heads, sql::parameter(whole(model_.viewer.min_group_size))})}));
     }
-    return tests.empty() ? std::nullopt : std::optional(junction(Op::any_of, std::move(tests)));
+    return junction_if_any(Op::any_of, std::move(tests));
   }
 
   // Whether the top groups are found by the figure of the last of them, which spares sorting them all. The groups are
@@ -179,7 +179,7 @@ AnswerQuery with_remainder(Steps steps, const plan::ApprovedPlan& plan, const Gr
       sql::apply(Op::all_of, {wanted, sql::apply(Op::at_most, {place, sql::constant(plan.plan().limits.rows)})});
   // One pass: a group that is kept stays by itself, and the others fall together.
   Outputs outputs;
-  outputs.add(sql::apply(Op::if_else, {is_kept, place, sql::apply(Op::null)}), "place");
+  outputs.add(only_if(is_kept, place), "place");
   for (std::size_t i = 0; i < groups.select.outputs.size(); ++i) {
     const std::string& name = groups.select.outputs[i].name;
     outputs.add(sql::folded(Fold::max, {row.at(i)}), name.substr(0, name.find('_')));

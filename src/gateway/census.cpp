@@ -54,7 +54,7 @@ std::optional<Expr> period_of(const sql::Select& scan, const catalog::Model& mod
       return ref.table == scan.from.alias && field != nullptr && field->is_date();
     });
   });
-  return tests.empty() ? std::nullopt : std::optional(junction(Op::all_of, std::move(tests)));
+  return junction_if_any(Op::all_of, std::move(tests));
 }
 
 }  // namespace

@@ -7,18 +7,11 @@
 #include "plan/walk.h"
 
 namespace crossfoot::gateway {
-namespace {
 
 using plan::Figure;
 using plan::Operator;
 using sql::Expr;
 using sql::Op;
-
-Expr only_if(const Expr& holds, const Expr& value) {
-  return sql::apply(Op::if_else, {holds, value, sql::apply(Op::null)});
-}
-
-}  // namespace
 
 Expr has_label(const std::vector<Expr>& labels, const std::vector<std::int64_t>& per) {
   std::vector<Expr> present;
@@ -107,8 +100,7 @@ Expr FigureWriter::of_support(std::size_t support, const std::vector<std::int64_
   std::vector<Expr> same;
   for (std::size_t i = 0; i < labels.size(); ++i)
     same.push_back(sql::apply(Op::not_distinct, {grouping_.labels[labels[i]], sql::column(step, label_name(i))}));
-  grouping_.select.joins.push_back(
-      {{step, step}, same.empty() ? std::nullopt : std::optional(junction(Op::all_of, same))});
+  grouping_.select.joins.push_back({{step, step}, junction_if_any(Op::all_of, same)});
   return sql::column(joined_[support] = step, "measure_1");
 }
 

@@ -11,7 +11,6 @@
 #include "gateway/rollup_builder.h"
 #include "gateway/sample_query.h"
 #include "gateway/stored_tables.h"
-#include "plan/walk.h"
 
 namespace crossfoot::gateway {
 namespace {
@@ -30,7 +29,7 @@ void mask_labels(auto& groups) {
 
 // The control totals of one scan, and the position of their row among the results.
 struct Control {
-  ControlQuery columns;
+  ControlQuery query;
   std::size_t table;
 };
 
@@ -48,9 +47,9 @@ std::vector<Control> add_controls(const plan::ApprovedPlan& plan, const plan::Ex
 
 std::vector<plan::Control> read_controls(const std::vector<Control>& controls, const std::vector<Table>& tables) {
   std::size_t inputs = 0;
-  for (const Control& control : controls) inputs += control.columns.columns.size();
+  for (const Control& control : controls) inputs += control.query.columns.size();
   std::vector<plan::Control> totals(inputs);
-  for (const Control& control : controls) read_control(control.columns, tables[control.table].at(0), totals);
+  for (const Control& control : controls) read_control(control.query, tables[control.table].at(0), totals);
   return totals;
 }
 

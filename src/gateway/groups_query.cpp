@@ -3,7 +3,6 @@
 #include <ranges>
 
 #include "gateway/figures_sql.h"
-#include "plan/walk.h"
 
 namespace crossfoot::gateway {
 namespace {

@@ -1,3 +1,4 @@
+// Makes a rollup in the database, and holds it to its table.
 #pragma once
 
 #include "backend/backend.h"

@@ -1,6 +1,5 @@
 // One walk over a scan both finds what it needs and writes it over a rollup, so the two cannot disagree.
 #include <algorithm>
-#include <cmath>
 #include <map>
 #include <ranges>
 

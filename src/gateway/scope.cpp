@@ -60,6 +60,14 @@ Expr junction(Op op, std::vector<Expr> terms) {
   return terms.size() == 1 ? terms.front() : sql::apply(op, std::move(terms));
 }
 
+std::optional<Expr> junction_if_any(Op op, std::vector<Expr> terms) {
+  return terms.empty() ? std::nullopt : std::optional(junction(op, std::move(terms)));
+}
+
+Expr only_if(const Expr& holds, const Expr& value) {
+  return sql::apply(Op::if_else, {holds, value, sql::apply(Op::null)});
+}
+
 Scope::Scope(const catalog::Model& model, std::string entity, Reach reach, CallSteps calls)
     : model_(model),
       entity_(std::move(entity)),
@@ -178,9 +186,9 @@ Expr Scope::test_field(const plan::FieldRef& ref, const std::function<Expr(const
 }
 
 Expr Scope::test_related(const plan::HasRelated& related) {
-  const catalog::Join& last = *plan::bind_route(model_, related.rows, related.owner).value().back();
-  const catalog::Field& reference = model_.field(last.from);
   catalog::Route to_reference = plan::bind_route(model_, related.rows, related.owner).value();
+  const catalog::Join& last = *to_reference.back();
+  const catalog::Field& reference = model_.field(last.from);
   to_reference.pop_back();
   Scope rows(*this, related.rows);
   const Expr owner = rows.value_at(to_reference, reference);
@@ -220,7 +228,8 @@ Expr Scope::test(const plan::Condition& condition) {
           return sql::apply(op_for(compare.comparator), {value, sql::parameter(compare.value)});
         });
       },
-      [&](const plan::InSet& set) {  // A metric's filter is a condition already.
+      [&](const plan::InSet& set) {
+        // A metric's filter is a condition already.
         const bool is_filter = plan::bind_field(model_, entity_, set.field)->field->hidden && set.values == Row{true};
         return on_field([&](const Expr& value) { return is_filter ? value : in_set(value, set.values); });
       },

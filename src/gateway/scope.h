@@ -72,5 +72,8 @@ sql::Op op_for(plan::Comparator comparator);
 bool loses_no_row(const catalog::Route& route, const catalog::Model& model);
 // Of one or more terms.
 sql::Expr junction(sql::Op op, std::vector<sql::Expr> terms);
+std::optional<sql::Expr> junction_if_any(sql::Op op, std::vector<sql::Expr> terms);
+// Null where it does not hold.
+sql::Expr only_if(const sql::Expr& holds, const sql::Expr& value);
 
 }  // namespace crossfoot::gateway

@@ -18,9 +18,9 @@ std::optional<Expr> take_own_filter(sql::Select& scan) {
   std::vector<Expr> own = sql::conjuncts(scan.where);
   const auto is_own = [&](const sql::ColumnRef& ref) { return ref.table == scan.from.alias; };
   const auto rest = std::ranges::stable_partition(own, [&](const Expr& term) { return sql::reads_only(term, is_own); });
-  scan.where = rest.empty() ? std::nullopt : std::optional(junction(Op::all_of, {std::from_range, rest}));
+  scan.where = junction_if_any(Op::all_of, {std::from_range, rest});
   own.erase(rest.begin(), rest.end());
-  return own.empty() ? std::nullopt : std::optional(junction(Op::all_of, std::move(own)));
+  return junction_if_any(Op::all_of, std::move(own));
 }
 
 }  // namespace

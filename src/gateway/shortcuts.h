@@ -1,10 +1,10 @@
+// When it pays to add a table up first. None of this changes an answer.
 #pragma once
 
 #include <cstdint>
 
 namespace crossfoot::gateway {
 
-// When it pays to add a table up first. None of this changes an answer.
 struct Shortcuts {
   bool keeps_rollups = false;
   std::int64_t fewest_rows = 50'000;  // of the table

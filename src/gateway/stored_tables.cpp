@@ -66,7 +66,6 @@ class Tables {
     sql::Select select{.from = {entity.id, entity.id}};
     for (const std::string& column : columns) {
       const Expr stored = sql::column(entity.id, column);
-
       select.outputs.push_back({column == "rowid" ? renumbered(stored) : stored, column});
     }
     if (columns.empty()) select.outputs.push_back({sql::apply(Op::always), "present"});

@@ -66,8 +66,7 @@ Expr Time::start_of(catalog::TimeUnit unit) const {
     for (const Date start :
          plan::buckets_between(calendar_, first_.value_or(Date{}), last_.value_or(Date{}), unit).value())
       starts.emplace_back(start_of_day(start), start);
-    return sql::apply(Op::if_else,
-                      {sql::apply(Op::is_not_null, {value_}), stepped(value_, starts), sql::apply(Op::null)});
+    return only_if(sql::apply(Op::is_not_null, {value_}), stepped(value_, starts));
   }
   const int days_to_monday = (8 - calendar_.week_start) % 7;
   if (unit.grain != Grain::week || days_to_monday == 0)
