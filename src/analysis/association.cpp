@@ -4,7 +4,7 @@
 #include <ranges>
 
 #include "analysis/methods.h"
-#include "plan/binding.h"
+#include "plan/terms.h"
 
 namespace crossfoot::analysis {
 
@@ -37,16 +37,16 @@ Result<Association> associate(Inquiry& inquiry, const plan::Test& test) {
     table.emplace_back(std::from_range, std::views::values(row));
   }
   const Counts expected = expected_counts(table);
-  const double thinnest = std::ranges::min(expected | std::views::join);
+  const double least = thinnest(table);
   const bool is_square = table.size() == 2 && table[0].size() == 2;
   if (test.method == plan::Method::fisher && !is_square)
     return decline("Crossfoot has Fisher's exact test only for two groups with two outcomes.");
-  const bool is_exact = test.method == plan::Method::fisher || (!test.method && is_square && thinnest < 5);
+  const bool is_exact = test.method == plan::Method::fisher || (!test.method && is_square && least < least_expected);
   if (!is_exact) TRY(require_filled(table));
   const auto tally = [&](std::size_t row) { return Tally{table[row][0], table[row][0] + table[row][1]}; };
   Association made{.unit = inquiry.model().entity(plan::entities_of(inquiry.call(), inquiry.model()).front()).name,
                    .statistic = is_exact ? fisher_exact(tally(0), tally(1)) : chi_square(table),
-                   .assumptions = {{Assumption::Kind::expected_count, thinnest, thinnest >= 5}}};
+                   .assumptions = {{Assumption::Kind::expected_count, least, least >= least_expected}}};
   for (const auto& [row, due] : std::views::zip(counts, expected)) {
     for (const auto& [cell, count] : std::views::zip(row.second, due))
       made.cells.push_back({row.first, cell.first, whole(std::llround(cell.second)), count});

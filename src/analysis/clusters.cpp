@@ -4,7 +4,6 @@
 
 #include "analysis/units.h"
 #include "plan/binding.h"
-#include "plan/walk.h"
 
 namespace crossfoot::analysis {
 namespace {
@@ -42,12 +41,11 @@ Result<std::vector<Unit>> clusters_of(Inquiry& inquiry, const plan::Call& call,
   if (!bound || unit.is_in_time || bound->field->is_date() ||
       plan::totals_of(TRY(inquiry.approved(narrowed(call, sides[0]))).expansion()).empty())
     return clusters;
-  const bool counts_distinctly = std::ranges::any_of(
-      terms, [](const plan::Term& term) { return term.aggregate.function == plan::Function::count_distinct; });
+  const bool is_distinct = counts_distinctly(model, call);
   const auto may_cluster = [&](const Field& id) {
     const Unit cluster = values_of(model, {id.id});
-    const bool holds_units = !counts_distinctly || (!unit.entity.empty() && !cluster.entity.empty() &&
-                                                    catalog::reaches(model, unit.entity, cluster.entity));
+    const bool holds_units = !is_distinct || (!unit.entity.empty() && !cluster.entity.empty() &&
+                                              catalog::reaches(model, unit.entity, cluster.entity));
     return holds_units && clusters.size() < most_tried && cluster.name != unit.name &&
            !std::ranges::contains(clusters, cluster.name, &Unit::name) && id.nulls == 0 && !id.unique && !id.open &&
            id.personal == catalog::Personal::no && id.role != catalog::Role::free_text && !id.is_date() &&

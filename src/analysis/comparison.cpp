@@ -21,7 +21,6 @@ using Kind = Assumption::Kind;
 using Of = plan::Sampling::Of;
 
 constexpr std::size_t max_groups = 200;
-constexpr double least_expected = 5;
 
 struct Group {
   Value label;
@@ -229,7 +228,6 @@ class Comparer {
     return {};
   }
 
-  // Cochran's rule: a mean is near enough normal from 25 times the squared skewness.
   bool check_symmetry(const std::vector<Group>& groups) {
     double count = 0;
     double skewness = 0;
@@ -242,8 +240,7 @@ class Comparer {
     skewness /= count;
     const double fewest =
         std::ranges::min(groups | std::views::transform([](const Group& group) { return group.moments.count; }));
-    const bool holds = fewest >= 25 * skewness * skewness || std::abs(skewness) < 1;
-    return made_.assumptions.emplace_back(Kind::symmetry, skewness, holds).holds;
+    return made_.assumptions.emplace_back(Kind::symmetry, skewness, has_normal_mean(skewness, fewest)).holds;
   }
 
   void by_means(const std::vector<Group>& groups) {
@@ -285,9 +282,6 @@ class Comparer {
       tally = {tally.hits / design_effect, tally.trials / design_effect};
       table.push_back({tally.hits, tally.trials - tally.hits});
     }
-    const auto thinnest = [](const Counts& counts) {
-      return std::ranges::min(expected_counts(counts) | std::views::join);
-    };
     if (thinnest(table) == 0) return decline("The rate is the same for every row, so there is no difference to test.");
     made_.assumptions.emplace_back(Kind::expected_count, thinnest(table), thinnest(table) >= least_expected);
     const auto test_pair = [&](std::size_t i, std::size_t j) {

@@ -6,7 +6,6 @@
 #include "analysis/history.h"
 #include "analysis/methods.h"
 #include "plan/analyses.h"
-#include "plan/cadence.h"
 
 namespace crossfoot::analysis {
 namespace {
@@ -22,11 +21,8 @@ struct Point {
 // One slope, and a level for each group of points.
 struct Lines {
   Lines(const std::vector<Point>& points, std::size_t groups) : each(groups) {
-    for (const auto& [month, years, figure] : points) {
-      Moments one = Moments::of_zeros(1, 2);
-      one.means = {years, figure};
-      each[month % groups] = merged(each[month % groups], one);
-    }
+    for (const auto& [month, years, figure] : points)
+      each[month % groups] = merged(each[month % groups], Moments::of_one({years, figure}));
     Precise products = 0;
     for (const Moments& group : each)
       span += static_cast<double>(group.products[0][0]), products += group.products[0][1];
@@ -59,8 +55,7 @@ struct Lines {
 std::vector<Moments> rises_of(const std::vector<Point>& points, std::size_t groups) {
   std::vector<Moments> rises(groups);
   for (const auto& [before, after] : std::views::pairwise(points)) {
-    Moments one = Moments::of_zeros(1, 1);
-    one.means[0] = after.figure - before.figure;
+    const Moments one = Moments::of_one({after.figure - before.figure});
     if (after.month == (before.month + 1) % months_a_year)
       rises[after.month % groups] = merged(rises[after.month % groups], one);
   }

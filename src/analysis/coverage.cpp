@@ -22,15 +22,8 @@ Date carried(Date day, const InPeriod& from, const InPeriod& to) {
                         : day.plus(to.from->days - from.from->days, Grain::day);
 }
 
-}  // namespace
-
-bool is_covered(const catalog::Model& model, const plan::Call& call, const InPeriod& period) {
-  const auto days = plan::days_covered(model, call, period.field);
-  if (!days || !period.from || !period.until) return days.has_value();
-  return days->first.days <= period.from->days + leeway_of(period) &&
-         days->last.days + 1 >= period.until->days - leeway_of(period);
-}
-
+// From the first value of the call's first measure to its last, and not past today unless all of it is. Unbounded if it
+// has none.
 Result<InPeriod> days_measured(Inquiry& inquiry, const plan::Call& call, const plan::FieldRef& time) {
   const catalog::Model& model = inquiry.model();
   const plan::Call first{.measures = {call.measures[0]}};
@@ -56,6 +49,15 @@ Result<InPeriod> days_measured(Inquiry& inquiry, const plan::Call& call, const p
   const Date end = days->last.plus(1, Grain::day);
   const auto today = inquiry.plan().as_of;
   return InPeriod{time, days->first, today && today >= days->first ? std::min(end, end_of(*today)) : end};
+}
+
+}  // namespace
+
+bool is_covered(const catalog::Model& model, const plan::Call& call, const InPeriod& period) {
+  const auto days = plan::days_covered(model, call, period.field);
+  if (!days || !period.from || !period.until) return days.has_value();
+  return days->first.days <= period.from->days + leeway_of(period) &&
+         days->last.days + 1 >= period.until->days - leeway_of(period);
 }
 
 Result<plan::Contrast> aligned(Inquiry& inquiry, const plan::Call& call, const plan::Contrast& contrast) {

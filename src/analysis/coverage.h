@@ -8,10 +8,6 @@ namespace crossfoot::analysis {
 // Whether the data reaches over all but an eighth of the period, at each end.
 bool is_covered(const catalog::Model& model, const plan::Call& call, const plan::InPeriod& period);
 
-// From the first value of the call's first measure to its last, and not past today unless all of it is. Unbounded if it
-// has none.
-Result<plan::InPeriod> days_measured(Inquiry& inquiry, const plan::Call& call, const plan::FieldRef& time);
-
 // Two periods of one length, cut to the span that the measure has in both. Anything else is left as it is.
 Result<plan::Contrast> aligned(Inquiry& inquiry, const plan::Call& call, const plan::Contrast& contrast);
 

@@ -1,6 +1,5 @@
 // Where a gap lies: the premise, then every allowed dimension, then the others within the segment that stands out.
 #include <algorithm>
-#include <ranges>
 
 #include "analysis/coverage.h"
 #include "analysis/dimensions.h"
@@ -17,8 +16,6 @@ namespace crossfoot::analysis {
 namespace {
 
 using plan::Call;
-
-double size_of(const Value& value) { return std::abs(as_double(value).value_or(0)); }
 
 std::unexpected<Error> cannot_split() {
   return decline("Only a total, a ratio of totals, or a total times a price can be split into parts that add up.");

@@ -6,12 +6,10 @@
 #include "analysis/coverage.h"
 #include "analysis/units.h"
 #include "plan/analyses.h"
-#include "plan/cadence.h"
 #include "plan/frames.h"
 #include "plan/walk.h"
 
 namespace crossfoot::analysis {
-
 namespace {
 
 // The rows have ceased if none has come for far longer than ever before.

@@ -17,6 +17,10 @@ constexpr std::size_t max_targets = 400;
 // Past this back-tested error, another way is tried.
 constexpr double fair_error = 0.1;
 
+std::unexpected<Error> already_past() {
+  return decline("That period is past, and in the data. Ask for its figure instead.");
+}
+
 // Its figure for a month is that of the month's last day.
 bool is_closing_balance(const Inquiry& inquiry) {
   return std::ranges::all_of(plan::terms_of(inquiry.call(), inquiry.model()), [](const plan::Term& term) {
@@ -29,8 +33,7 @@ Result<Forecast> from_history(const Inquiry& inquiry, History history, catalog::
   const plan::InPeriod period = *plan::only_period(inquiry.call().where);
   const catalog::TimeUnit unit = plan::unit_of(std::get<plan::ByGrain>(inquiry.call().breakdowns[0].by));
   Forecast made{.known_until = history.starts.back()};
-  if (period.until <= made.known_until)
-    return decline("That period is past, and in the data. Ask for its figure instead.");
+  if (period.until <= made.known_until) return already_past();
   const std::vector<Date> buckets =
       TRY(plan::buckets_between(calendar, *period.from, period.until->plus(-1, Grain::day), unit));
   if (buckets.size() > max_targets)
@@ -72,7 +75,7 @@ Result<Forecast> from_history(const Inquiry& inquiry, History history, catalog::
     targets.push_back(*target);
     made.targets.push_back({start, actual(*target), {}});
   }
-  if (targets.empty()) return decline("That period is past, and in the data. Ask for its figure instead.");
+  if (targets.empty()) return already_past();
   const bool has_total = history.series.adds_up && buckets.size() > 1;
   if (has_total) targets.push_back(stretch(*period.from, *period.until).value());
   made.outlook = TRY(forecast(history.series, targets));

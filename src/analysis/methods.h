@@ -23,4 +23,5 @@ Result<Briefing> brief(Inquiry& inquiry);
 
 // An error where too many cells expect too few rows for a chi-square test.
 Result<> require_filled(const Counts& table);
+
 }  // namespace crossfoot::analysis

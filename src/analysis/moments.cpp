@@ -35,6 +35,12 @@ Moments Moments::of_zeros(double count, std::size_t variables) {
   return zeros;
 }
 
+Moments Moments::of_one(std::vector<Precise> values) {
+  Moments one = of_zeros(1, values.size());
+  one.means = std::move(values);
+  return one;
+}
+
 double Moments::variance(std::size_t variable) const {
   return static_cast<double>(products[variable][variable] / (count - 1));
 }

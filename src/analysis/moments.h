@@ -1,7 +1,6 @@
 // The means and central moments of some observations, and what follows from them for a measure.
 #pragma once
 
-#include <optional>
 #include <vector>
 
 #include "plan/evidence.h"
@@ -15,6 +14,7 @@ struct Moments {
   Moments() = default;
   explicit Moments(const plan::Summary& summary);
   static Moments of_zeros(double count, std::size_t variables);
+  static Moments of_one(std::vector<Precise> values);
 
   double count = 0;
   std::vector<Precise> means;

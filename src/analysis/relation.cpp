@@ -2,12 +2,10 @@
 #include <algorithm>
 #include <ranges>
 
+#include "analysis/coverage.h"
 #include "analysis/methods.h"
 #include "analysis/units.h"
 #include "plan/analyses.h"
-
-#include "analysis/coverage.h"
-#include "plan/walk.h"
 
 namespace crossfoot::analysis {
 namespace {
@@ -83,8 +81,7 @@ class Relater {
   }
 
   void check_symmetry(double skewness, double count) {
-    made_.assumptions.emplace_back(Assumption::Kind::symmetry, skewness,
-                                   std::abs(skewness) < 1 || count >= 25 * skewness * skewness);
+    made_.assumptions.emplace_back(Assumption::Kind::symmetry, skewness, has_normal_mean(skewness, count));
   }
 
   // Each pair takes the observations that have both.

@@ -1,10 +1,11 @@
 #include "analysis/screen.h"
 
 #include <algorithm>
+#include <functional>
 #include <map>
 #include <ranges>
 
-#include <functional>
+#include "analysis/units.h"
 #include "plan/binding.h"
 
 namespace crossfoot::analysis {
@@ -19,12 +20,10 @@ std::vector<Pack> packed(const catalog::Model& model, const plan::Call& call, co
   constexpr std::size_t most_to_a_pack = 7;
   std::vector<Pack> packs;
   std::int64_t combinations = most_combinations;
-  const bool counts_distinctly = std::ranges::any_of(plan::terms_of(call, model), [](const plan::Term& term) {
-    return term.aggregate.function == plan::Function::count_distinct;
-  });
+  const bool is_distinct = counts_distinctly(model, call);
   // An order that is counted under two brands would be counted twice under its carrier.
   const auto stands_alone = [&](const plan::Breakdown& by) {
-    return counts_distinctly && (unit.entity.empty() || !plan::bind_field(model, unit.entity, by.field));
+    return is_distinct && (unit.entity.empty() || !plan::bind_field(model, unit.entity, by.field));
   };
   for (const plan::Breakdown& by : dimensions | std::views::filter(std::not_fn(stands_alone))) {
     const catalog::Field& field = model.field(by.field.id);

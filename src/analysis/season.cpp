@@ -8,13 +8,16 @@
 #include "core/text.h"
 
 namespace crossfoot::analysis {
-
-std::size_t buckets_a_year(Grain grain) { return std::array{364U, 52U, 12U, 4U, 1U}[std::to_underlying(grain)]; }
-std::size_t least_history(Grain grain) { return std::array{28U, 12U, 12U, 8U, 6U}[std::to_underlying(grain)]; }
+namespace {
 
 std::size_t known_figures(const Series& series) {
   return std::ranges::count_if(series.figures, [](double figure) { return std::isfinite(figure); });
 }
+
+}  // namespace
+
+std::size_t buckets_a_year(Grain grain) { return std::array{364U, 52U, 12U, 4U, 1U}[std::to_underlying(grain)]; }
+std::size_t least_history(Grain grain) { return std::array{28U, 12U, 12U, 8U, 6U}[std::to_underlying(grain)]; }
 
 Result<> check_history(const Series& series, std::size_t needed, std::string_view purpose) {
   const std::size_t known = known_figures(series);

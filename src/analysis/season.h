@@ -27,7 +27,6 @@ Calendar calendar_of(const Series& series, std::size_t buckets);
 // In whole weeks for days, so that a year ago is the same weekday.
 std::size_t buckets_a_year(Grain grain);
 std::size_t least_history(Grain grain);
-std::size_t known_figures(const Series& series);
 // `purpose` starts the sentence that declines: "Telling what is unusual".
 Result<> check_history(const Series& series, std::size_t needed, std::string_view purpose);
 

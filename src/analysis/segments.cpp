@@ -152,8 +152,7 @@ class Divider {
     };
     Moments peers;
     for (const Cell& other : std::views::values(cells_)) {
-      Moments one = Moments::of_zeros(1, 1);
-      one.means[0] = move(other);
+      const Moments one = Moments::of_one({move(other)});
       if (&other != &cell && !std::isnan(one.means[0])) peers = merged(peers, one);
     }
     if (peers.count < 3) return 0;

@@ -5,6 +5,8 @@
 
 namespace crossfoot::analysis {
 
+inline double size_of(const Value& value) { return std::abs(as_double(value).value_or(0)); }
+
 struct Judged {
   Split::Segment segment;
   double surprise = 0;  // minus the logarithm of its p-value, or 0 if it is small or goes the other way

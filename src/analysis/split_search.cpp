@@ -17,8 +17,6 @@ constexpr std::size_t most_segments_shown = 8;
 constexpr std::int64_t rows_worth_screening = 20'000;
 constexpr std::size_t most_confirmed = 3;
 
-double size_of(const Value& value) { return std::abs(as_double(value).value_or(0)); }
-
 }  // namespace
 
 struct SplitSearch::Candidate {

@@ -81,6 +81,10 @@ Range interval_of(const Tally& tally) {
   return {tally.rate(), tally.hits == 0 ? 0 : centre - reach, tally.hits == tally.trials ? 1 : centre + reach};
 }
 
+bool has_normal_mean(double skewness, double count) {
+  return std::abs(skewness) < 1 || count >= 25 * skewness * skewness;
+}
+
 Statistic welch_t(const Estimate& first, const Estimate& second) {
   const double a = first.error_squared();
   const double b = second.error_squared();
@@ -170,6 +174,8 @@ Counts expected_counts(const Counts& table) {
   }
   return expected;
 }
+
+double thinnest(const Counts& table) { return std::ranges::min(expected_counts(table) | std::views::join); }
 
 Statistic chi_square(const Counts& table) {
   const Counts expected = expected_counts(table);

@@ -39,6 +39,9 @@ using Counts = std::vector<std::vector<double>>;
 Range interval_of(const Estimate& estimate);
 Range interval_of(const Tally& tally);  // Wilson's
 
+// Cochran's rule: a mean is near enough normal from 25 times the squared skewness.
+bool has_normal_mean(double skewness, double count);
+
 Statistic welch_t(const Estimate& first, const Estimate& second);
 Statistic paired_t(const Estimate& differences);
 // Welch's, unless `pools_spreads`.
@@ -48,6 +51,9 @@ Statistic two_proportions(const Tally& first, const Tally& second);
 Statistic fisher_exact(const Tally& first, const Tally& second);
 Statistic chi_square(const Counts& table);
 Counts expected_counts(const Counts& table);
+// The least of those, and what it should reach for a test that is not exact.
+double thinnest(const Counts& table);
+constexpr double least_expected = 5;
 
 // These take the estimates of ranks among all the groups.
 Statistic mann_whitney(const Estimate& first, const Estimate& second);

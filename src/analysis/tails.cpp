@@ -1,7 +1,6 @@
 #include "analysis/tails.h"
 
 #include <algorithm>
-
 #include <cmath>
 #include <numeric>
 #include <span>

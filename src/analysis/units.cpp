@@ -137,6 +137,11 @@ Result<Observed> measures_observed(const Model& model, plan::Call call) {
   return Observed{std::move(call), rows_of(model, *owner)};
 }
 
+bool counts_distinctly(const Model& model, const plan::Call& call) {
+  return std::ranges::contains(plan::terms_of(call, model), Function::count_distinct,
+                               [](const plan::Term& term) { return term.aggregate.function; });
+}
+
 plan::Condition shared_filter(const Model& model, const plan::Call& call) {
   const std::vector<plan::Term> terms = plan::terms_of(call, model);
   plan::Condition shared;

@@ -16,6 +16,7 @@ Result<> require_cadence(const catalog::Model& model, const plan::Call& call, co
 // What the call's one measure counts distinctly, else the transaction that its rows are lines of, else its rows; and
 // days where it is made from several tables.
 Result<Unit> unit_of(const catalog::Model& model, const plan::Call& call);
+
 struct Observed {
   plan::Call call;
   Unit unit;
@@ -28,6 +29,7 @@ Result<Observed> values_observed(const catalog::Model& model, plan::Call call);
 // Of several measures: the call's groups, or else the rows of the table that all of them belong to.
 Result<Observed> measures_observed(const catalog::Model& model, plan::Call call);
 
+bool counts_distinctly(const catalog::Model& model, const plan::Call& call);
 // What all the aggregates of the call's measures are filtered by.
 plan::Condition shared_filter(const catalog::Model& model, const plan::Call& call);
 
