@@ -4,6 +4,7 @@
 
 #include "analysis/clusters.h"
 #include "analysis/coverage.h"
+#include "analysis/day_filter.h"
 #include "analysis/distributions.h"
 #include "analysis/methods.h"
 #include "analysis/units.h"
@@ -105,16 +106,19 @@ class Comparer {
   }
 
   // How many days or months of the data a group stands for, with rows or without.
-  [[nodiscard]] double buckets_in(const plan::Summary& summary, const Unit& unit) const {
+  [[nodiscard]] double buckets_in(const plan::Summary& summary, const Unit& unit, const DayFilter& filter) const {
     const plan::FieldRef& date = unit.keys[0].field;
     auto days = plan::days_covered(model_, call_, date);
-    const plan::Condition where = plan::normal_form(plan::all_of(call_.where, sides_[summary.side]));
+    plan::Condition where = plan::normal_form(plan::all_of(call_.where, sides_[summary.side]));
     if (const plan::InPeriod* period = plan::only_period(where); days && period != nullptr) {
       days->first = std::max(days->first, period->from.value_or(days->first));
       days->last = std::min(days->last, period->until.value_or(plan::last_date).plus(-1, Grain::day));
     }
     const Grain grain = std::get<plan::ByGrain>(unit.keys[0].by).grain;
+    if (!summary.labels.empty() && plan::is_by<plan::ByValue>(call_.breakdowns[0]))
+      where = plan::all_of(std::move(where), {plan::InSet{call_.breakdowns[0].field, summary.labels}});
     const auto is_its = [&](Date day) {
+      if (filter.leaves_out(where, day)) return false;
       if (summary.labels.empty() || !time()) return true;
       if (const auto* by = std::get_if<plan::ByGrain>(&call_.breakdowns[0].by))
         return Value(model_.calendar.start_of(day, plan::unit_of(*by))) == summary.labels[0];
@@ -140,11 +144,13 @@ class Comparer {
     made_.shares_units =
         !observed.unit.is_row && split() != nullptr && !time() &&
         (observed.unit.entity.empty() || !plan::bind_field(model_, observed.unit.entity, {split()->id}));
+    const bool counts_empty = of == Of::totals && observed.unit.is_in_time && made_.is_per_unit;
+    const DayFilter filter =
+        counts_empty ? TRY(DayFilter::of(inquiry_, call_, sides_, observed.unit.keys[0].field)) : DayFilter();
     std::vector<Group> groups;
     for (const plan::Summary& summary : TRY(inquiry_.sample(sampling)).groups) {
-      const bool counts_empty = of == Of::totals && observed.unit.is_in_time && made_.is_per_unit;
       Group group{summary.labels.empty() ? Value() : summary.labels[0],
-                  Moments(counts_empty ? filled_up(summary, buckets_in(summary, observed.unit)) : summary)};
+                  Moments(counts_empty ? filled_up(summary, buckets_in(summary, observed.unit, filter)) : summary)};
       group.estimate = of == Of::totals ? formula_->estimate(group.moments)
                                         : Estimate{group.moments.count, group.moments.means[0],
                                                    summary.count > 1 ? group.moments.variance() : 0};
