@@ -1,5 +1,4 @@
 #include <nlohmann/json.hpp>
-#include <ranges>
 
 #include "cli/terminal.h"
 #include "cli/views.h"

@@ -21,7 +21,7 @@ std::string table_of(const answer::Exhibit& exhibit, std::size_t width) {
     for (std::size_t row = 0; row < rows.size(); ++row)
       rows[row].insert(rows[row].begin() + offset, row == 0 ? "" : cells[row - 1]);
   };
-  if (!std::ranges::all_of(table.remarks, &std::string::empty)) {
+  if (table.has_remarks()) {
     for (std::string& remark : table.remarks) remark = remark.empty() ? "" : fmt("({})", remark);
     add_column(table.headings.size(), table.remarks);
   }

@@ -3,9 +3,9 @@
 #include <span>
 
 #include "answer/chart_labels.h"
+#include "answer/draft.h"
 #include "cli/terminal.h"
 #include "cli/text_charts.h"
-#include "tools/report.h"
 
 namespace crossfoot::cli {
 namespace {

@@ -89,7 +89,6 @@ Result<MetricImport::Built> MetricImport::build(const Metric& metric) {
 
 Result<MetricImport::Built> MetricImport::derived(const Metric& metric) {
   Built result{.keys = {{"expression", ""}}, .aggregates = 0, .is_derived = true};
-  const auto name_of = [](const Input& input) { return input.alias.empty() ? input.name : input.alias; };
   if (metric.type == "ratio") {
     const std::string above = TRY(add_input(metric, metric.inputs[0], "numerator", result));
     result.keys["expression"] = above + " / " + TRY(add_input(metric, metric.inputs[1], "denominator", result));
@@ -97,9 +96,9 @@ Result<MetricImport::Built> MetricImport::derived(const Metric& metric) {
     Names names = outline_.no_names();
     names.metric = [&](const Strings& dotted) -> Result<Term> {
       const std::string name = lowercase(join(dotted, "."));
-      if (std::ranges::count(metric.inputs, name, name_of) != 1)
+      if (std::ranges::count(metric.inputs, name, &Input::known_as) != 1)
         return cannot(fmt("{} is not one of its inputs", name));
-      const Input& input = *std::ranges::find(metric.inputs, name, name_of);
+      const Input& input = *std::ranges::find(metric.inputs, name, &Input::known_as);
       return Term{TRY(add_input(metric, input, name, result)), Term::Kind::name};
     };
     const Term formula = TRY(metric_expression(metric.sql, names));
@@ -144,9 +143,8 @@ Result<std::string> MetricImport::add_input(const Metric& metric, const Input& i
   whole.converts |= part.converts;
   // An input's name hides the metric of that name, so another input cannot be written as that metric.
   const bool is_hidden = std::ranges::any_of(metric.inputs, [&](const Input& other) {
-    return &other != &input &&
-           (metric.type == "ratio" ? is_among(input.name, {"numerator", "denominator"})
-                                   : (other.alias.empty() ? other.name : other.alias) == input.name);
+    return &other != &input && (metric.type == "ratio" ? is_among(input.name, {"numerator", "denominator"})
+                                                       : other.known_as() == input.name);
   });
   if (keys.size() == 1 && !is_hidden) return outline_.metric_id(input.name);
   std::string id = outline_.metric_id(name);

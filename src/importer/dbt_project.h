@@ -57,6 +57,9 @@ struct Input {
   std::string offset;
   std::string offset_to_grain;
   std::string fill;
+
+  // In a derived metric's expression.
+  [[nodiscard]] const std::string& known_as() const { return alias.empty() ? name : alias; }
 };
 
 struct Metric {

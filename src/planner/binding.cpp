@@ -86,7 +86,7 @@ class Binder {
         !std::ranges::contains(part.quote, Mention::Claim::open, &Mention::claim)) {
       part.choices.push_back({{Kind::table, entity->id}, Choice::Rests::on_nothing, "", fmt("[{}] with", entity->id)});
     } else {
-      part.guess({Kind::table, entity->id}, plural(entity->name), fmt("[{}]", entity->id));
+      part.name(*entity);
     }
     return Measure{plan::Aggregate{Function::count, entity->id}};
   }
@@ -147,7 +147,7 @@ class Binder {
       if (const auto date_part = enum_named<plan::DatePart>(by)) made.by = plan::ByPart{*date_part};
       part.require(Kind::by, by);
     } else if (const catalog::Entity* entity = part.table()) {
-      part.guess({Kind::table, entity->id}, plural(entity->name), fmt("[{}]", entity->id));
+      part.name(*entity);
       Strings labels = entity->label_fields;
       std::erase_if(labels, [&](const std::string& label) { return brief_.policy.denies(model_.field(label)); });
       if (labels.size() != 1 || !model_.field(labels[0]).unique) {
@@ -159,7 +159,8 @@ class Binder {
       const Field& field = *TRY(part.column());
       // "By carrier" may be given as the column that names one.
       const bool is_label = std::ranges::contains(model_.entity(field.entity).label_fields, field.id) && field.unique;
-      is_label&& part.says({Kind::table, field.entity}) ? part.require(Kind::table, field.entity) : part.name(field);
+      const bool names_table = is_label && part.says({Kind::table, field.entity});
+      names_table ? part.require(Kind::table, field.entity) : part.name(field);
       call_.breakdowns.push_back({{field.id}});
     }
     return {};

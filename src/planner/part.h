@@ -32,6 +32,9 @@ struct Part {
   void name(const catalog::Field& field) {
     guess({plan::Sense::Kind::column, field.id}, field.name, fmt("[{}]", field.id));
   }
+  void name(const catalog::Entity& table) {
+    guess({plan::Sense::Kind::table, table.id}, plural(table.name), fmt("[{}]", table.id));
+  }
   Result<Value> number(const std::string& written, catalog::Unit unit);
 };
 

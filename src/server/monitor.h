@@ -6,7 +6,6 @@
 #include <mutex>
 #include <string>
 
-#include "core/json.h"
 #include "core/stopwatch.h"
 
 namespace crossfoot::server {

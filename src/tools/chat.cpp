@@ -1,6 +1,6 @@
 #include "tools/chat.h"
 
-#include <algorithm>
+#include <utility>
 
 #include "language/remarks.h"
 #include "store/manners.h"
@@ -55,8 +55,7 @@ Result<Turn> Chat::ask(std::string_view question, std::optional<std::string> sav
   if (turn.status() != Status::told)
     pending_.last = turn.status() == Status::answered ? std::make_shared<Turn>(turn) : nullptr;
   if (save_as && turn.planned() == nullptr && !turn.options.empty()) pending_.to_save = save_as;
-  if (turn.status() == Status::clarify) return turn;
-  if (!save_as) return turn;
+  if (!save_as || turn.status() == Status::clarify) return turn;
   const auto saved = Library(session().caller()).save(turn, session(), *save_as);
   turn.notices.push_back(saved ? saved->at("text").get<std::string>() : "Nothing was saved. " + saved.error().message);
   return turn;

@@ -73,8 +73,12 @@ std::string Visit::keep(std::shared_ptr<const Turn> turn, workflow::Conversation
 Json Visit::reply(Turn turn) const {
   workflow::Conversation conversation(session);
   conversation.go_on_from(turn);
+  return reply(std::move(turn), conversation.thread());
+}
+
+Json Visit::reply(Turn turn, workflow::Conversation::Thread thread) const {
   const auto shared = std::make_shared<const Turn>(std::move(turn));
-  return shown(*shared, keep(shared, conversation.thread(), {shared->status() == Status::answered ? shared : nullptr}));
+  return shown(*shared, keep(shared, std::move(thread), {shared->status() == Status::answered ? shared : nullptr}));
 }
 
 Json Visit::shown(const Turn& turn, const std::string& handle) const {

@@ -41,6 +41,8 @@ struct Visit {
                                  Chat::Pending pending) const;
   // Keeps a turn that starts a conversation, and gives it as JSON.
   [[nodiscard]] Json reply(workflow::Turn turn) const;
+  // The same for one that has left its conversation so.
+  [[nodiscard]] Json reply(workflow::Turn turn, workflow::Conversation::Thread thread) const;
   [[nodiscard]] Json shown(const workflow::Turn& turn, const std::string& handle) const;
 };
 

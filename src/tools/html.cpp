@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "tools/documents.h"
@@ -47,7 +46,7 @@ std::string list_of(const Points& points) {
 }
 
 std::string grid_of(const TextTable& table, const std::string& caption) {
-  const bool has_remarks = !std::ranges::all_of(table.remarks, &std::string::empty);
+  const bool has_remarks = table.has_remarks();
   const auto line = [&](const char* name, const Strings& cells, const std::string& remark) {
     std::string html = "<tr>";
     for (std::size_t i = 0; i < cells.size(); ++i)

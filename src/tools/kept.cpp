@@ -1,7 +1,6 @@
 #include "tools/kept.h"
 
 #include <algorithm>
-#include <ranges>
 
 #include "core/secret.h"
 #include "workflow/answers.h"

@@ -34,7 +34,7 @@ std::string list_of(const Points& points) {
 }
 
 std::string grid_of(const TextTable& table) {
-  const bool has_remarks = !std::ranges::all_of(table.remarks, &std::string::empty);
+  const bool has_remarks = table.has_remarks();
   const auto line = [&](const Strings& cells, const std::string& remark) {
     std::string text = "|";
     for (const std::string& cell : cells) text += fmt(" {} |", escaped(cell));

@@ -1,5 +1,4 @@
 // The tools that ask, follow up and replay.
-#include "plan/plan_json.h"
 #include "tools/answer_json.h"
 #include "tools/desk.h"
 #include "tools/run_plan.h"
@@ -21,9 +20,8 @@ Result<Json> ask(Visit& visit) {
   // Any other line keeps the reports.
   std::ignore = before->take_preview();
   Conversation conversation(visit.session, before->thread);
-  const auto turn = std::make_shared<const Turn>(conversation.ask(visit.text("question"), visit.call.cancellation));
-  return visit.shown(
-      *turn, visit.keep(turn, conversation.thread(), {turn->status() == workflow::Status::answered ? turn : nullptr}));
+  Turn turn = conversation.ask(visit.text("question"), visit.call.cancellation);
+  return visit.reply(std::move(turn), conversation.thread());
 }
 
 Result<Json> chat(Visit& visit) {
@@ -45,12 +43,8 @@ Result<Json> chat(Visit& visit) {
 }
 
 Result<Json> validate_plan(Visit& visit) {
-  const Json& given = visit.arguments["plan"];
   const workflow::Session& session = visit.session;
-  const auto approved = plan::from_json(given).and_then([&](const plan::Plan& plan) {
-    return session.vet(plan).transform_error(
-        [&](Error error) { return error.pointer = plan::locate(given, error.pointer), error; });
-  });
+  const auto approved = vet_plan(visit.arguments["plan"], session);
   if (approved) {
     return Json{{"valid", true},
                 {"digest", approved->digest()},

@@ -2,7 +2,7 @@
 
 #include <chrono>
 
-#include "core/text.h"
+#include "core/date.h"
 
 namespace crossfoot::tools {
 

@@ -7,7 +7,7 @@ namespace crossfoot::tools {
 
 // With no ID, the latest turns. A prefix of one will do.
 Result<Json> traces(const store::Operations& records, const std::string& id, int most);
-// Today is the first of the days.
+// Today is the last of the days.
 Result<Json> metrics(const store::Operations& records, int days);
 Result<Json> audit_log(const store::Operations& records, int most);
 

@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <fstream>
 
 #include "core/enums.h"
@@ -9,7 +8,6 @@
 #include "tools/chat.h"
 #include "tools/evaluation.h"
 #include "tools/library.h"
-#include "workflow/source.h"
 
 namespace crossfoot::tools {
 namespace {
@@ -38,7 +36,7 @@ class Checker {
     const Session session = TRY(Session::open(options_));
     check_intent(session);
     TRY(check_masking(session));
-    TRY(check_allow_list(session));
+    check_allow_list(session);
     TRY(check_deletion());
     return std::move(checks_);
   }
@@ -93,7 +91,7 @@ class Checker {
     return {};
   }
 
-  Result<> check_allow_list(const Session& session) {
+  void check_allow_list(const Session& session) {
     const auto verdict = [](const std::string& text) { return sql::guard({text}, {"trips"}) ? "allowed" : "refused"; };
     const workflow::Turn turn = session.ask("total fare by port", workflow::Depth::plan_only, never_);
     expect("SQL allow-list", "a compiled plan",
@@ -103,7 +101,6 @@ class Checker {
           R"(SELECT 1 FROM "elsewhere")", "SELECT 1 FROM read_csv('trips.csv')",
           R"(SELECT current_setting('threads') FROM "trips")", R"(COPY "trips" TO 'out.csv')"})
       expect("SQL allow-list", text, verdict(text), "refused");
-    return {};
   }
 
   // How many reports the user has after saying the lines.

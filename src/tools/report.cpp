@@ -127,6 +127,8 @@ Json chart_in(const Report& report, const Exhibit& exhibit) {
   return chart;
 }
 
+bool TextTable::has_remarks() const { return !std::ranges::all_of(remarks, &std::string::empty); }
+
 TextTable table_of(const Exhibit& exhibit) {
   TextTable table;
   for (const plan::Column& column : exhibit.columns) {

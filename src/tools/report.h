@@ -50,6 +50,8 @@ struct TextTable {
   std::vector<Strings> rows;
   Strings remarks;     // one for each row, mostly empty: "partial", "estimate", "unusual"
   std::string footer;  // the totals that a bridge runs between
+
+  [[nodiscard]] bool has_remarks() const;
 };
 
 // Whether a table would add anything: a lone figure is in its sentence.

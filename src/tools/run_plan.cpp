@@ -21,14 +21,17 @@ Error located(Error error, const Json& plan) {
 
 // The failure is found afresh, and never taken from the caller.
 Result<Strings> changes_made(const Json& failed, const Json& proposal, const workflow::Session& session) {
-  const auto verdict = plan::from_json(failed).and_then([&](const plan::Plan& plan) {
-    return session.vet(plan).transform_error([&](const Error& error) { return located(error, failed); });
-  });
+  const auto verdict = vet_plan(failed, session);
   if (verdict) return fail(ErrorCode::bad_repair, "The original plan is valid, so there is nothing to repair.");
   return plan::check_repair(failed, verdict.error(), proposal);
 }
 
 }  // namespace
+
+Result<plan::ApprovedPlan> vet_plan(const Json& written, const workflow::Session& session) {
+  const plan::Plan plan = TRY(plan::from_json(written));
+  return session.vet(plan).transform_error([&](const Error& error) { return located(error, written); });
+}
 
 Result<workflow::Turn> run_plan(std::string_view text, const workflow::Session& session,
                                 const Cancellation& cancellation, std::optional<std::string_view> failed) {

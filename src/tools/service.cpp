@@ -17,7 +17,7 @@ const Handlers& handlers() {
 }
 
 std::string name_for(const workflow::SessionOptions& options) {
-  const std::filesystem::path& given = options.source.empty() ? options.model_file : options.source;
+  const std::filesystem::path& given = options.given_source();
   std::error_code ignored;
   if (is_url(given.string()))
     return std::filesystem::path(split(workflow::shown_source(given), '?').front()).filename().string();

@@ -96,7 +96,7 @@ Result<answer::Published> Steps::analyse(Planned& planned) {
   auto [outcome, ledger] = TRY(analysis::analyse(planned.plan, runner, cancellation_));
   if (const auto* nothing = std::get_if<analysis::NoRows>(&outcome))
     return answer(planned, TRY(planned.plan.sibling(nothing->call)));
-  announce(session_, Stage::checking);
+  announce(session_options_, Stage::checking);
   auto [draft, suggestions] = answer::narrate(planned.plan, outcome, filter_words(planned.plan));
   draft.title = capitalised(planned.reading);
   draft.drawing = drawing_;

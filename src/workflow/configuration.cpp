@@ -13,7 +13,7 @@ Result<Configuration> read_configuration(const store::Folders& folders) {
 }
 
 std::string source_key(const SessionOptions& options) {
-  const std::filesystem::path& given = options.source.empty() ? options.model_file : options.source;
+  const std::filesystem::path& given = options.given_source();
   std::error_code ignored;
   if (is_url(given.string())) return shown_source(given);
   return given.empty() || options.is_demo

@@ -53,6 +53,9 @@ struct SessionOptions {
   bool may_settle = true;      // choices about the files, which hold for every caller
   std::string correlation_id;  // for its turns, where the adapter has one
   std::function<void(Stage stage, std::string_view reading)> on_stage;
+
+  // A model file that is given alone says where its data is. Empty for the demo.
+  [[nodiscard]] const std::filesystem::path& given_source() const { return source.empty() ? model_file : source; }
 };
 
 enum class Depth { plan_only, answer };

@@ -6,7 +6,6 @@
 #include "backend/tab.h"
 #include "catalog/conveniences.h"
 #include "catalog/view.h"
-#include "demo/demo.h"
 #include "gateway/survey.h"
 #include "ingest/warehouse_load.h"
 #include "modelfile/model_file.h"
@@ -196,33 +195,6 @@ ingest::Source with_conveniences(const ingest::Source& source) {
 }
 
 }  // namespace
-
-fs::path model_file_of(const SessionOptions& options) {
-  if (!options.model_file.empty()) return options.model_file;
-  if (is_yaml(options.source)) return options.source;
-  if (is_url(options.source.string())) return {};
-  std::error_code ignored;
-  for (const char* name : {"crossfoot.yaml", "crossfoot.yml"}) {
-    if (fs::exists(fs::symlink_status(options.source / name, ignored)))
-      return (options.source / name).lexically_normal();
-    const fs::path beside = options.source.parent_path() / name;
-    if (!fs::is_regular_file(options.source, ignored) || !fs::is_regular_file(beside, ignored)) continue;
-    // One that cannot be read may well be about this file.
-    const ModelFile file = ModelFile::read(beside);
-    if (modelfile::has_errors(file.mistakes()) || fs::equivalent(file.source(), options.source, ignored)) return beside;
-  }
-  return {};
-}
-
-Result<SessionOptions> with_source(SessionOptions options) {
-  if (options.source.empty()) options.source = options.model_file;
-  if (options.model_file.empty() && is_url(options.source.string())) options.model_file = TRY(shipped_model(options));
-  if (!options.source.empty()) return options;
-  options.today = options.today.value_or(Date::local_today());
-  options.is_demo = true;
-  options.source = TRY(demo::ensure_demo(options.folders.cache, *options.today));
-  return options;
-}
 
 Result<LoadedSource> load_source(const SessionOptions& options) {
   const OwnTab tab(options);

@@ -1,6 +1,8 @@
+// Where a source and its model file are. No data is read.
 #include <algorithm>
 #include <ranges>
 
+#include "demo/demo.h"
 #include "ingest/source_files.h"
 #include "modelfile/model_file.h"
 #include "workflow/output_files.h"
@@ -9,6 +11,33 @@
 namespace crossfoot::workflow {
 
 namespace fs = std::filesystem;
+
+fs::path model_file_of(const SessionOptions& options) {
+  if (!options.model_file.empty()) return options.model_file;
+  if (is_yaml(options.source)) return options.source;
+  if (is_url(options.source.string())) return {};
+  std::error_code ignored;
+  for (const char* name : {"crossfoot.yaml", "crossfoot.yml"}) {
+    if (fs::exists(fs::symlink_status(options.source / name, ignored)))
+      return (options.source / name).lexically_normal();
+    const fs::path beside = options.source.parent_path() / name;
+    if (!fs::is_regular_file(options.source, ignored) || !fs::is_regular_file(beside, ignored)) continue;
+    // One that cannot be read may well be about this file.
+    const auto file = modelfile::ModelFile::read(beside);
+    if (modelfile::has_errors(file.mistakes()) || fs::equivalent(file.source(), options.source, ignored)) return beside;
+  }
+  return {};
+}
+
+Result<SessionOptions> with_source(SessionOptions options) {
+  options.source = options.given_source();
+  if (options.model_file.empty() && is_url(options.source.string())) options.model_file = TRY(shipped_model(options));
+  if (!options.source.empty()) return options;
+  options.today = options.today.value_or(Date::local_today());
+  options.is_demo = true;
+  options.source = TRY(demo::ensure_demo(options.folders.cache, *options.today));
+  return options;
+}
 
 fs::path data_of(const SessionOptions& options) {
   std::error_code ignored;

@@ -8,7 +8,7 @@ namespace crossfoot::workflow {
 namespace fs = std::filesystem;
 
 SourceWatch::SourceWatch(SessionOptions options) : options_(std::move(options)) {
-  if (options_.source.empty()) options_.source = options_.model_file;
+  options_.source = options_.given_source();
   list_files();
   files_stamp_ = stamp_of_files();
 }

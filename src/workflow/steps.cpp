@@ -27,12 +27,12 @@ std::optional<Error> failed_look_up() {
   return tab != nullptr ? tab->failed_look_up : std::nullopt;
 }
 
-Steps::Steps(std::shared_ptr<const catalog::Model> model, const SessionOptions& session,
+Steps::Steps(std::shared_ptr<const catalog::Model> model, const SessionOptions& session_options,
              const language::Interpreter& interpreter, const plan::PlanRunner& runner, Answers* answers,
              const Cancellation& cancellation, Timestamp now)
     : model_(std::move(model)),
-      session_(session),
-      policy_(session.policy),
+      session_options_(session_options),
+      policy_(session_options.policy),
       interpreter_(interpreter),
       runner_(runner),
       answers_(answers),
@@ -119,7 +119,7 @@ Turn Steps::carry_out(const plan::ApprovedPlan& plan, Strings assumptions, Depth
     planned.queries = std::move(*queries);
     return finish(with_assumptions());
   }
-  announce(session_, Stage::running, planned.reading);
+  announce(session_options_, Stage::running, planned.reading);
   std::vector<Option> rivals = std::exchange(options_, {});
   auto published = plan.plan().analysis ? analyse(planned) : answer(planned, plan);
   const bool is_refused = !published && plan.plan().analysis && published.error().code < ErrorCode::guard_refused;
@@ -164,7 +164,7 @@ Result<answer::Published> Steps::answer(Planned& planned, const plan::ApprovedPl
     if (const auto suggested = plan.sibling(call)) offer(suggested->plan());
   }
 
-  announce(session_, Stage::checking);
+  announce(session_options_, Stage::checking);
   step_.lap();
   const answer::FilterWords words = filter_words(plan);
   answer::Draft draft = answer::compose(plan, findings, words, now_.date());
@@ -178,7 +178,7 @@ Result<answer::Published> Steps::answer(Planned& planned, const plan::ApprovedPl
 Turn Steps::finish(decltype(Turn::outcome) outcome) {
   timing_.total_us = whole_.lap();
   return {std::move(outcome), std::move(options_), now_.date(), timing_,
-          session_.correlation_id.empty() ? random_hex(16) : session_.correlation_id};
+          session_options_.correlation_id.empty() ? random_hex(16) : session_options_.correlation_id};
 }
 
 }  // namespace crossfoot::workflow

@@ -9,7 +9,7 @@ namespace crossfoot::workflow {
 
 class Steps {
  public:
-  Steps(std::shared_ptr<const catalog::Model> model, const SessionOptions& session,
+  Steps(std::shared_ptr<const catalog::Model> model, const SessionOptions& session_options,
         const language::Interpreter& interpreter, const plan::PlanRunner& runner, Answers* answers,
         const Cancellation& cancellation, Timestamp now);
 
@@ -34,7 +34,7 @@ class Steps {
   Turn finish(decltype(Turn::outcome) outcome);
 
   std::shared_ptr<const catalog::Model> model_;
-  const SessionOptions& session_;
+  const SessionOptions& session_options_;
   catalog::Policy policy_;
   const language::Interpreter& interpreter_;
   const plan::PlanRunner& runner_;

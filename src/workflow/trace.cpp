@@ -4,7 +4,6 @@
 #include "catalog/personal_text.h"
 #include "core/enums.h"
 #include "core/sha256.h"
-#include "store/operations.h"
 #include "workflow/finishing.h"
 
 namespace crossfoot::workflow {
@@ -42,7 +41,8 @@ Json trace_of(const Turn& turn) {
   return trace;
 }
 
-int personal_hits(const Turn& turn, std::string_view question) {
+int personal_hits(const Turn& turn) {
+  const std::string& question = turn.question;
   const auto is_masked = [](const Value& cell) {
     return std::holds_alternative<std::string>(cell) && std::get<std::string>(cell).contains("[hidden]");
   };
@@ -86,7 +86,7 @@ Json record_of(const Turn& turn, const store::Caller& caller, const std::string&
           {"bytes_billed", turn.bill.value_or(Bill()).bytes},
           {"usd", spend.usd + turn.bill.value_or(Bill()).usd},
           {"repairs", own.repairs + other.repairs},
-          {"personal_hits", personal_hits(turn, turn.question)},
+          {"personal_hits", personal_hits(turn)},
           {"guardrail_blocks", own.blocks + other.blocks + (is_blocked(turn) ? 1 : 0)},
           {"trace", json_text(trace)}};
 }
