@@ -51,8 +51,10 @@ Result<Turn> Chat::take(std::string_view line, const Cancellation& cancellation)
 
 Result<Turn> Chat::ask(std::string_view question, std::optional<std::string> save_as,
                        const Cancellation& cancellation) {
+  const int load = session().reader().load;
   Turn turn = TRY(conversation_.say(question, cancellation));
-  if (turn.status() != Status::told)
+  // Once the source has been read again, "save it" would keep the old figures as those of the new data.
+  if (turn.status() != Status::told || session().reader().load != load)
     pending_.last = turn.status() == Status::answered ? std::make_shared<Turn>(turn) : nullptr;
   if (save_as && turn.planned() == nullptr && !turn.options.empty()) pending_.to_save = save_as;
   if (!save_as || turn.status() == Status::clarify) return turn;
