@@ -12,18 +12,19 @@ fs::path variable(const char* name) {
   return value != nullptr ? value : "";
 }
 
-// The XDG specification has relative paths ignored.
+// Empty where there is none. The XDG specification has relative paths ignored.
 fs::path xdg_folder(const char* name, const char* under_home) {
-  const fs::path given = variable(name);
-  return (given.is_absolute() ? given : variable("HOME") / under_home) / "crossfoot";
+  if (const fs::path given = variable(name); given.is_absolute()) return given / "crossfoot";
+  const fs::path home = variable("HOME");
+  return home.empty() ? fs::path() : home / under_home / "crossfoot";
 }
 
 }  // namespace
 
 Folders Folders::from_environment() {
   if (const fs::path home = variable("CROSSFOOT_HOME"); !home.empty()) return {home, home / "cache", home};
-  if (variable("HOME").empty() && variable("XDG_CACHE_HOME").empty()) return {{}, fs::temp_directory_path()};
-  return {xdg_folder("XDG_STATE_HOME", ".local/state"), xdg_folder("XDG_CACHE_HOME", ".cache"),
+  const fs::path cache = xdg_folder("XDG_CACHE_HOME", ".cache");
+  return {xdg_folder("XDG_STATE_HOME", ".local/state"), cache.empty() ? fs::temp_directory_path() : cache,
           xdg_folder("XDG_CONFIG_HOME", ".config")};
 }
 

@@ -12,6 +12,10 @@ struct Folders {
   std::filesystem::path records;  // of traces and spending, where that is not `state`
 
   static Folders from_environment();
+
+  // Empty where there is no folder for them, and never a file of the working folder.
+  [[nodiscard]] std::filesystem::path config_file() const { return config.empty() ? config : config / "config.yaml"; }
+  [[nodiscard]] std::filesystem::path persona_file() const { return config.empty() ? config : config / "persona.yaml"; }
 };
 
 }  // namespace crossfoot::store

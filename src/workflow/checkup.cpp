@@ -17,6 +17,7 @@ namespace fs = std::filesystem;
 using Finding = Result<std::string>;
 
 std::string presence_of(const fs::path& file) {
+  if (file.empty()) return "none, and no folder for one";
   std::error_code ignored;
   return fs::exists(file, ignored) ? file.string() : fmt("none at {}", file.string());
 }
@@ -104,12 +105,11 @@ Finding check_source(const SessionOptions& given, const Cancellation& cancellati
 std::vector<Check> check_up(const SessionOptions& options, const Cancellation& cancellation) {
   const store::Folders& folders = options.folders;
   const Result<Configuration> configuration = read_configuration(folders);
-  std::vector<Check> checks{{"State", check_state(folders)},
-                            {"Cache", check_cache(folders.cache)},
-                            {"Persona", check_persona(folders.config / "persona.yaml")},
-                            {"Configuration", configuration.transform([&](const auto&) {
-                               return presence_of(folders.config / "config.yaml");
-                             })}};
+  std::vector<Check> checks{
+      {"State", check_state(folders)},
+      {"Cache", check_cache(folders.cache)},
+      {"Persona", check_persona(folders.persona_file())},
+      {"Configuration", configuration.transform([&](const auto&) { return presence_of(folders.config_file()); })}};
   if (!configuration) return checks;
   if (configuration->provider) {
     checks.append_range(check_provider(*configuration->provider, folders, cancellation));

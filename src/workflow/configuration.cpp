@@ -5,7 +5,7 @@
 namespace crossfoot::workflow {
 
 Result<Configuration> read_configuration(const store::Folders& folders) {
-  const Section file = TRY(Section::read(folders.config.empty() ? "" : folders.config / "config.yaml"));
+  const Section file = TRY(Section::read(folders.config_file()));
   TRY(file.allow({"provider", "budget", "log_wording", "server", "warehouse", "cache_gib"}));
   return Configuration{TRY(provider::read_settings(file)), TRY(file.flag("log_wording")), TRY(file.section("server")),
                        TRY(WarehouseSettings::read(TRY(file.section("warehouse")))),

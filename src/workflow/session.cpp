@@ -73,9 +73,7 @@ struct Session::Parts {
     return recorded(std::move(turn));
   }
 
-  void speak(Turn& turn, Adviser* adviser) const {
-    give_voice(turn, options.folders.config.empty() ? "" : options.folders.config / "persona.yaml", caller, adviser);
-  }
+  void speak(Turn& turn, Adviser* adviser) const { give_voice(turn, options.folders.persona_file(), caller, adviser); }
 
   [[nodiscard]] std::string logged(std::string_view wording) const {
     return caller.logs_wording ? vantage().reader.mentions(wording, now().date(), {}).text : "";

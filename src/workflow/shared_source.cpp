@@ -168,7 +168,7 @@ std::string SharedSource::circumstances() {
   // Every time zone's day starts on a quarter of an hour.
   const auto quarter_hours = std::chrono::system_clock::now().time_since_epoch() / std::chrono::minutes(15);
   return fmt("{} {} {} {}", loads(), quarter_hours, parts_->caller.file.version(),
-             stamp_of_file(options().folders.config / "persona.yaml"));
+             stamp_of_file(options().folders.persona_file()));
 }
 
 int SharedSource::loads() const { return parts_->loads; }
