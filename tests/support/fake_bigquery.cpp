@@ -3,7 +3,6 @@
 #include <openssl/pem.h>
 
 #include <algorithm>
-#include <charconv>
 #include <ranges>
 
 #include "core/trees.h"
@@ -18,83 +17,12 @@ using net::list_at;
 using net::part_at;
 using net::text_at;
 
-std::vector<std::string_view> path_of(const Received& request) {
-  return split(std::string_view(request.target).substr(0, request.target.find('?')), '/');
-}
-
 std::string option(const Received& request, const std::string& name, const std::string& otherwise = "") {
   return request.form.contains(name) ? request.form.at(name) : otherwise;
 }
 
-// The discovery document.
-
-const fs::path discovery_file = fs::path(SOURCE_FOLDER) / "../shared/specs/bigquery-v2.discovery.json";
-
-const Json& discovery() {
-  static const Json document = Json::parse(read_file(discovery_file));
-  return document;
-}
-
-template <class Integer>
-bool is_written(const std::string& text) {
-  Integer number = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  return error == std::errc() && end == text.data() + text.size();
-}
-
-bool fits_format(const std::string& text, const Json& schema) {
-  const std::string format = schema.value("format", "");
-  if (schema.contains("enum")) return std::ranges::contains(schema.at("enum"), Json(text));
-  if (schema.at("type") == "boolean") return text == "true" || text == "false";
-  if (format == "int32") return is_written<std::int32_t>(text);
-  if (format == "uint32") return is_written<std::uint32_t>(text);
-  if (format == "int64") return is_written<std::int64_t>(text);
-  return format != "uint64" || is_written<std::uint64_t>(text);
-}
-
-void check_value(const Json& value, const Json& schema, const std::string& place, bool is_sent, Strings& departures) {
-  if (is_sent && schema.value("readOnly", false)) return departures.push_back(place + " is for output only");
-  if (schema.contains("$ref"))
-    return check_value(value, discovery().at("schemas").at(text_at(schema, "/$ref")), place, is_sent, departures);
-  const std::string type = schema.at("type");
-  if (type == "any") return;
-  if (type == "integer" ? !value.is_number_integer() : type != value.type_name())
-    return departures.push_back(fmt("{} is not of type {}", place, type));
-  if (value.is_array()) {
-    for (const Json& item : value) check_value(item, schema.at("items"), place + "[]", is_sent, departures);
-  } else if (value.is_object()) {
-    for (const auto& [name, member] : value.items()) {
-      if (schema.contains("additionalProperties")) {
-        check_value(member, schema.at("additionalProperties"), place + "." + name, is_sent, departures);
-      } else if (schema.at("properties").contains(name)) {
-        check_value(member, schema.at("properties").at(name), place + "." + name, is_sent, departures);
-      } else {
-        departures.push_back(fmt("{}.{} is unknown", place, name));
-      }
-    }
-  } else if (!fits_format(value.is_string() ? value.get<std::string>() : value.dump(), schema)) {
-    departures.push_back(place + " is not in its format");
-  }
-}
-
-const Json* described_method(const Received& request) {
-  const auto fits = [](std::string_view part, std::string_view pattern) {
-    return pattern.starts_with('{') && pattern.ends_with('}') ? !part.empty() : part == pattern;
-  };
-  for (const Json& resource : discovery().at("resources")) {
-    for (const Json& method : resource.at("methods")) {
-      const std::string pattern = "/" + text_at(discovery(), "/servicePath") + text_at(method, "/flatPath");
-      if (method.at("httpMethod") == request.method && std::ranges::equal(path_of(request), split(pattern, '/'), fits))
-        return &method;
-    }
-  }
-  return nullptr;
-}
-
-// The service.
-
 Method method_of(const Received& request) {
-  const auto path = path_of(request);
+  const auto path = request.path();
   if (path.back() == "token") return Method::token;
   if (path.at(5) == "datasets") return path.size() == 8 ? Method::list_tables : Method::get_table;
   if (path.at(5) == "queries") return Method::results;
@@ -182,30 +110,6 @@ std::string new_private_key() {
 
 }  // namespace
 
-bool has_discovery_document() { return fs::exists(discovery_file); }
-
-Strings departures_from_discovery(const Received& request, const Json& reply) {
-  const Json* method = described_method(request);
-  if (method == nullptr) return {"there is no such method"};
-  Strings departures;
-  for (const auto& [name, value] : request.form) {
-    const Json& parameters = (method->at("parameters").contains(name) ? *method : discovery()).at("parameters");
-    if (!parameters.contains(name) || parameters.at(name).at("location") != "query") {
-      departures.push_back(fmt("?{} is unknown", name));
-    } else if (!fits_format(value, parameters.at(name))) {
-      departures.push_back(fmt("?{} is not in its format", name));
-    }
-  }
-  if (method->contains("request")) {
-    if (request.header("content-type") != "application/json") departures.emplace_back("the body is not marked as JSON");
-    check_value(net::json_or_null(request.body), method->at("request"), "body", true, departures);
-  } else if (!request.body.empty()) {
-    departures.emplace_back("the method takes no body");
-  }
-  check_value(reply, method->at("response"), "reply", false, departures);
-  return departures;
-}
-
 FakeQuery FakeQuery::giving(const Table& table, std::int64_t bytes_read) {
   FakeQuery query{.types = Strings(table.empty() ? 1 : table[0].size(), "INTEGER"), .rows = {}, .bytes = bytes_read};
   for (const Row& row : table) {
@@ -237,7 +141,7 @@ FakeBigQuery::FakeBigQuery() : server_(std::bind_front(&FakeBigQuery::serve, thi
                            "GOOGLE_CLOUD_QUOTA_PROJECT", "CLOUDSDK_CORE_PROJECT", "CLOUDSDK_ACTIVE_CONFIG_NAME"})
     variables_.emplace_back(name, std::nullopt);
   // Read now, so that it takes none of a request's time.
-  if (has_discovery_document()) discovery();
+  read_discovery_document();
 }
 
 void FakeBigQuery::script(Method method, const Step& step, int times) {
@@ -341,12 +245,12 @@ Served FakeBigQuery::serve(const Received& request) {
 Served FakeBigQuery::act(Method method, const Received& request) {
   if (method == Method::token) {
     valid_token_ = fmt("{}-{}", secret, ++tokens_given_);
-    return success({{"access_token", *valid_token_}, {"expires_in", token_seconds}});
+    return success({{"access_token", *valid_token_}, {"expires_in", 3600}});
   }
   if (valid_token_ && request.header("authorization") != "Bearer " + *valid_token_) return error(401, "authError");
   if (method == Method::dry_run || method == Method::insert) return insert(Json::parse(request.body));
   if (method == Method::list_tables) return list_tables(request);
-  const auto path = path_of(request);
+  const auto path = request.path();
   if (method == Method::get_table) {
     const std::string name = replaced(std::string(path.back()), "%20", " ");
     if (!tables.contains(name)) return error(404, "notFound", "Not found: Table " + name);

@@ -10,6 +10,7 @@
 #include "core/json.h"
 #include "core/text.h"
 #include "sql/statement.h"
+#include "support/bigquery_discovery.h"
 #include "support/fixtures.h"
 #include "support/loopback.h"
 
@@ -56,7 +57,6 @@ class FakeBigQuery {
   FakeQuery query;
   std::map<std::string, Json> tables;  // Table resources, by name; the fake adds their references
   std::size_t tables_per_page = 50;
-  int token_seconds = 3600;
 
   // For the next requests of that kind.
   void script(Method method, const Step& step, int times = 1);
@@ -100,10 +100,5 @@ class FakeBigQuery {
   std::deque<ScopedVariable> variables_;
   LoopbackServer server_;
 };
-
-// It lies outside the repository.
-bool has_discovery_document();
-// Where a request, and the body of a successful reply to it, depart from that document.
-Strings departures_from_discovery(const Received& request, const Json& reply = Json::object());
 
 }  // namespace crossfoot::test

@@ -13,6 +13,8 @@
 #include <string>
 #include <vector>
 
+#include "core/text.h"
+
 namespace crossfoot::test {
 
 using Fields = std::map<std::string, std::string>;
@@ -26,6 +28,10 @@ struct Received {
 
   [[nodiscard]] std::string header(const std::string& name) const {
     return headers.contains(name) ? headers.at(name) : "";
+  }
+  // Split at each slash, so the first part is empty.
+  [[nodiscard]] std::vector<std::string_view> path() const {
+    return split(std::string_view(target).substr(0, target.find('?')), '/');
   }
 };
 
