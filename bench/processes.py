@@ -32,7 +32,7 @@ def scratch() -> Iterator[Path]:
 
 def crossfoot(command: str, source: Path | None, *more: str | Path) -> Command:
     where: Command = ["--data", source] if source else []
-    return [PROGRAM, *command.split(), "--today", TODAY, *where, *more]
+    return [PROGRAM, command, "--today", TODAY, *where, *more]
 
 
 def environment(home: Path | None) -> dict[str, str] | None:

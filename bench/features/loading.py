@@ -81,9 +81,7 @@ def long_question(values: int) -> Timings:
     question = f"{QUESTION} in " + " or ".join(f"Zone{index}" for index in range(values))
     with scratch() as home:
         seconds, output = timed(run, crossfoot("ask", file, "--json", question), home)
-    check_agreement(
-        "The total of many zones", rows_of(json.loads(output), question), shell_rows(f'[{{"a": {values}}}]')
-    )
+    check_agreement("The total of many zones", rows_of(json.loads(output), question), [[values]])
     return {("a long list of values", "ask"): seconds}
 
 

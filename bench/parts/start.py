@@ -11,7 +11,7 @@ from bench.questions import Question
 from bench.report import Pair, Verdict, duration, print_pairs, totals
 from bench.settings import Settings
 
-SMALL_ROWS = 1000
+TINY_ROWS = 1000
 ROUNDS = 30
 
 
@@ -23,7 +23,7 @@ def start_both(question: Question, file: Path, home: Path) -> Pair:
 
 
 def small() -> Iterator[Verdict]:
-    file = data.csv(SMALL_ROWS)
+    file = data.csv(TINY_ROWS)
     first, again = [], []
     with scratch() as home:
         copies = [home / f"copy-{turn}" / file.name for turn in range(ROUNDS)]
@@ -37,7 +37,7 @@ def small() -> Iterator[Verdict]:
             again.append(start_both(oneshot.BY_REGION, file, home))
     for what, pairs in [("a new small CSV", first), ("a small CSV seen before", again)]:
         ours, theirs = median(pair.ours for pair in pairs), median(pair.theirs for pair in pairs)
-        print(f"{what}, {SMALL_ROWS:,} rows: {duration(ours)} against {duration(theirs)}")
+        print(f"{what}, {TINY_ROWS:,} rows: {duration(ours)} against {duration(theirs)}")
         yield Verdict(f"start to answer against the shell's time, {what}", ours / theirs, "at most", 1.5)
 
 

@@ -8,6 +8,7 @@
 
 namespace crossfoot::test {
 
+// The retail demo, as of `today`.
 const workflow::Session& shop_demo();
 
 // These throw if the turn was not answered.

@@ -55,13 +55,14 @@ std::string read_file(const fs::path& file);
 workflow::Turn ask(const workflow::Session& session, std::string_view question);
 // "North 10; South 20.5", with figures to ten digits and "-" for null.
 std::string flat(const Table& rows);
-// The rows, or else the state.
+// The rows; the text of a turn that is told or degraded; or else the state.
 std::string outcome(const workflow::Turn& turn);
 inline std::string answer(const workflow::Session& session, std::string_view question) {
   return outcome(ask(session, question));
 }
 // Of one file named records.csv.
 std::string answer(const std::string& csv, std::string_view question);
+// What reading the files skipped or changed, one a line.
 std::string changes(const workflow::Session& session);
 
 #define EXPECT_HAS(text, part) EXPECT_PRED_FORMAT2(testing::IsSubstring, part, std::string(text))

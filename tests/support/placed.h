@@ -19,12 +19,11 @@ class InEachPlace : public testing::TestWithParam<Place> {
 
 std::string place_name(const testing::TestParamInfo<Place>& place);
 
-#define CROSSFOOT_WAREHOUSES \
+#define WAREHOUSE_PLACES \
   Place(backend::Engine::postgresql), Place(backend::Engine::trino), Place(backend::Engine::bigquery)
 #define RUN_IN_EACH_PLACE(suite) \
-  INSTANTIATE_TEST_SUITE_P(, suite, testing::Values(Place(), CROSSFOOT_WAREHOUSES), place_name)
-#define RUN_IN_EACH_WAREHOUSE(suite) \
-  INSTANTIATE_TEST_SUITE_P(, suite, testing::Values(CROSSFOOT_WAREHOUSES), place_name)
+  INSTANTIATE_TEST_SUITE_P(, suite, testing::Values(Place(), WAREHOUSE_PLACES), place_name)
+#define RUN_IN_EACH_WAREHOUSE(suite) INSTANTIATE_TEST_SUITE_P(, suite, testing::Values(WAREHOUSE_PLACES), place_name)
 
 // Copies the tables of some files into a warehouse, for as long as it lives.
 class Placed {

@@ -1,6 +1,6 @@
+// The main flow, which runs in every browser.
 import { folderOf } from "../../tests/server/support/program.ts";
 import { mockProvider } from "../../tests/server/support/provider.ts";
-// The main flow, which runs in every browser.
 import { latest } from "./support/page.ts";
 import { revenueBy, revenueOf, sales, shop, twoPlaces } from "./support/shop.ts";
 import { pageTest } from "./support/visit.ts";
