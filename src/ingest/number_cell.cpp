@@ -132,8 +132,10 @@ std::optional<NumberCell> read_dressed(std::string_view cell) {
   if (number.mark == "%") {
     *exponent -= 2;
   } else if (const auto sign = number.mark.empty() ? std::nullopt : currency_sign(number.mark)) {
-    // "INV-12" and "PHP-7" are codes.
-    if (mark_leads && is_upper(number.mark.back()) && cell[first - 1] == '-' && !is_space(cell[first - 2]))
+    // "PHP-7" is a code, but "CHF-30.50" is how the Swiss write an amount.
+    const bool has_cents = digits.size() > 3 && !is_digit(digits[digits.size() - 3]);
+    if (mark_leads && !has_cents && is_upper(number.mark.back()) && cell[first - 1] == '-' &&
+        !is_space(cell[first - 2]))
       return std::nullopt;
     number.mark = *sign;
     number.is_currency = true;

@@ -57,7 +57,9 @@ bool names_people(const Name& name, const Draft& table, const Strings& values) {
   if (name.has("person_name") || column_words()["person_name"].contains(join(name.words(), ""))) return true;
   const Strings& words = name.words();
   const bool is_of_people = words.size() > 1 ? Name(words[words.size() - 2]).is("people") : lists_people(table);
-  if (!words.empty() && words.back() == "name" && is_of_people) return share_of(values, is_company) < 0.3;
+  // Firms and households may share a column.
+  if (!words.empty() && words.back() == "name" && is_of_people)
+    return share_of(values, is_company) < 0.3 || share_of(values, is_full_name) >= 0.1;
   const auto has_given_name = [](const std::string& value) { return is_given_name(fold(value)); };
   if (name.ends_with("people") && share_of(values, is_shaped_like_name) >= 0.6) return true;
   if ((name.ends_with("people") || name.ends_with("label")) && share_of(values, has_given_name) >= 0.3) return true;

@@ -1,7 +1,7 @@
 // Which columns are personal, by their names and by what they hold.
 #pragma once
 
-#include "ingest/table_builder.h"
+#include "ingest/draft.h"
 
 namespace crossfoot::ingest {
 

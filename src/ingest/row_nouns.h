@@ -5,7 +5,8 @@
 
 namespace crossfoot::ingest {
 
-// The rows of "orders 2025-03" are orders, and those of "sales ledger" are its entries. The whole name stays a synonym.
+// The rows of "orders 2025-03" and "orders export (2)" are orders, and those of "sales ledger" are its entries. The
+// whole name stays a synonym.
 void name_rows(std::vector<catalog::Entity>& entities);
 
 }  // namespace crossfoot::ingest
