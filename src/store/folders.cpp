@@ -1,6 +1,10 @@
 #include "store/folders.h"
 
+#include <unistd.h>
+
 #include <cstdlib>
+
+#include "core/text.h"
 
 namespace crossfoot::store {
 namespace {
@@ -24,7 +28,8 @@ fs::path xdg_folder(const char* name, const char* under_home) {
 Folders Folders::from_environment() {
   if (const fs::path home = variable("CROSSFOOT_HOME"); !home.empty()) return {home, home / "cache", home};
   const fs::path cache = xdg_folder("XDG_CACHE_HOME", ".cache");
-  return {xdg_folder("XDG_STATE_HOME", ".local/state"), cache.empty() ? fs::temp_directory_path() : cache,
+  return {xdg_folder("XDG_STATE_HOME", ".local/state"),
+          cache.empty() ? fs::temp_directory_path() / fmt("crossfoot-{}", getuid()) : cache,
           xdg_folder("XDG_CONFIG_HOME", ".config")};
 }
 
