@@ -19,7 +19,7 @@ TEST(Cli, ShowsTheReadingTheAnswerATableAndWhatWasChecked) {
   EXPECT_EQ(result.out,
             "Total fare by port\nThe highest total fare is 1,200.50, for Oslo.\n\n"
             "  port  total fare\n  Oslo    1,200.50  ████████████████████████\n  Cork       20.00  ▍\n\n"
-            "The lowest total fare is 20.00, for Cork.\nAcross all 2 groups, the total fare is 1,220.50.\n\n"
+            "The lowest total fare is 20.00, for Cork.\nAcross both groups, the total fare is 1,220.50.\n\n"
             "Assumed: fare is summed.\nChecked: cross-foot, coverage, citations, figures, labels, comparisons.\n");
   EXPECT_EQ(result.err, "");
 }

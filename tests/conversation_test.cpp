@@ -52,6 +52,17 @@ TEST(FollowUps, EditTheLastPlan) {
             "Barge 0.5714285714 4; Ferry 0.4285714286 3");
 }
 
+TEST(FollowUps, CanAskOnlyForAnotherDrawing) {
+  const Sandbox sandbox(trips);
+  Chat chat(sandbox);
+  chat.turn("fare by port in 2025");
+  const workflow::Turn pie = chat.turn("as a pie chart");
+  ASSERT_EQ(outcome(pie), "Oslo 103; Cork 20");
+  EXPECT_EQ(std::get<workflow::Answered>(pie.outcome).answer->drawing, plan::Drawing::pie);
+  EXPECT_EQ(chat.after({"only ferries"}), "Oslo 100; Cork 20");
+  EXPECT_EQ(after({"as a pie chart"}), "UNRESOLVED");
+}
+
 TEST(FollowUps, AreNotMadeOfNewQuestions) {
   EXPECT_EQ(after({"fare for Cork in 2025", "tip by vessel"}), "Ferry 19; Barge 12");
   EXPECT_EQ(after({"fare for Cork in 2025", "and how many trips are there?"}), "5");
@@ -102,6 +113,14 @@ TEST(Clarifications, AreRememberedForTheUserAndTheSource) {
   options = sandbox.options();
   options.forgets_choices = true;
   EXPECT_EQ(Chat(options).after({"load for Barge"}), "AMBIGUOUS");
+}
+
+TEST(Clarifications, SettleTheDateOfATableForLaterQuestions) {
+  const Sandbox sandbox(Files{{"jobs.csv", "opened,closed,fee\n2025-01-30,2025-02-02,1\n2025-02-27,2025-03-01,20\n"}});
+  EXPECT_EQ(Chat(sandbox).after({"fee in February 2025"}), "AMBIGUOUS");
+  EXPECT_EQ(Chat(sandbox).after({"fee in February 2025", "closed"}), "1");
+  EXPECT_EQ(Chat(sandbox).after({"fee in March 2025"}), "20");
+  EXPECT_EQ(Chat(sandbox).after({"fee where opened is in February 2025"}), "20");
 }
 
 TEST(Clarifications, ThatAreRememberedKeepRelativePeriodsRelative) {

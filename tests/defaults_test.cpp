@@ -136,7 +136,10 @@ TEST(Defaults, NoUnitIsInvented) {
   EXPECT_EQ(turn_on("port,rate\nOslo,0.04\n", "average rate").text(), "The average rate is 0.04.");
   EXPECT_EQ(turn_on("port,rate\nOslo,4%\n", "average rate").text(), "The average rate is 4.00%.");
   EXPECT_EQ(answer("port,rate\nOslo,4%\nCork,12%\n", "how many rows with rate over 10%"), "1");
-  EXPECT_EQ(answer("port,rate\nOslo,4%\nCork,12%\n", "how many rows with rate over 10"), "UNRESOLVED");
+  EXPECT_EQ(answer("port,rate\nOslo,4%\nCork,12%\n", "how many rows with rate over 10"), "1");
+  EXPECT_EQ(answer("port,rate\nOslo,4%\nCork,320%\n", "how many rows with rate over 2"), "2");
+  EXPECT_HAS(turn_on("port,rate\nOslo,4%\nCork,12.5%\n", "how many rows with rate over 0.045").text(),
+             "rate is over 4.5% is 1.");
 }
 
 TEST(Defaults, AStockIsNotSummedOverTimeUnasked) {

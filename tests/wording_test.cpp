@@ -269,12 +269,45 @@ TEST(ALedger, HasEntriesThatShowTheirAmountAndClientsThatAreFirms) {
   EXPECT_HAS(ask(session, "cumulative net amount by month of raised").text(), "is $113, for Mar 2026.");
 }
 
+TEST(Clients, AreNotPersonalUnlessSomeArePeople) {
+  const std::string firms = "client name,billed\nQuay Hotels,1\nMarsh & Sons,20\nCity Council,300\nKite Print,4000\n";
+  EXPECT_EQ(answer(firms, "how much have we billed for Marsh & Sons"), "20");
+  EXPECT_EQ(answer(firms + "Maria Okafor,5\n", "list the client names"), "UNSAFE");
+}
+
+TEST(TheTimeBetweenTwoDates, IsDeclinedWithTheWayToGetIt) {
+  EXPECT_HAS(ask(harbour(), "average days between departure date and arrival date").text(), "date_diff");
+}
+
+TEST(Readings, SayAShareOrAChangeInOnePhrase) {
+  const auto session = Sandbox({{"trips.csv",
+                                 "date,port,vessel,fare\n2025-01-05,Oslo,Ferry,100\n2025-03-09,Cork,Ferry,25\n"
+                                 "2026-03-02,Oslo,Barge,30\n2026-06-01,Oslo,Ferry,45\n"}})
+                           .open();
+  for (const auto& [question, reading, figures] :
+       {std::tuple("what share of trips are by Ferry", "percentage of trips (where vessel is Ferry)", "0.75 3 4"),
+        {"which port has the highest percentage of Ferry trips",
+         "top 1 port by percentage of trips (where vessel is Ferry)", "Cork 1 1 1"},
+        {"fare in March 2026 versus March 2025", "percentage change in total fare (against 1 year earlier) in Mar 2026",
+         "30 25 0.2"},
+        {"how much higher is fare in Oslo than in Cork",
+         "difference in total fare (where port is Oslo) against (where port is Cork)", "175 25 150"}}) {
+    const workflow::Turn turn = ask(session, question);
+    ASSERT_EQ(outcome(turn), figures) << question;
+    EXPECT_EQ(turn.planned()->reading, reading);
+    EXPECT_EQ(answer(session, reading), figures);
+  }
+}
+
 TEST(Tables, LoseTheDateOfTheirFileUnlessItTellsThemApart) {
   const auto reading = [](const Files& files, const char* question) {
     return ask(Sandbox(files).open(), question).planned()->reading;
   };
   EXPECT_EQ(reading({{"Trips_2025-03.csv", "fare\n1\n"}}, "how many rows"), "number of trips");
   EXPECT_EQ(reading({{"bug reports.csv", "fare\n1\n"}}, "how many rows"), "number of bug reports");
+  for (const char* saved : {"Trip Export (3).csv", "trips (1).csv", "trips - Copy.csv", "trips_export_20250301.csv"})
+    EXPECT_EQ(reading({{saved, "fare\n1\n"}}, "how many rows"), "number of trips") << saved;
+  EXPECT_EQ(reading({{"exports.csv", "fare\n1\n"}}, "how many rows"), "number of exports");
   const auto both = Sandbox({{"trips 2024.csv", "fare\n1\n"}, {"trips 2025.csv", "toll\n1\n2\n"}}).open();
   EXPECT_NE(both.model().entities[0].name, both.model().entities[1].name);
 }

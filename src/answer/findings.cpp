@@ -155,16 +155,15 @@ class Gatherer {
   }
 
   [[nodiscard]] bool mentions(const Field& status) const {
-    bool found = std::ranges::any_of(call_.breakdowns, [&](const plan::Breakdown& breakdown) {
-      return plan::field_of(plan_.model(), call_, breakdown.field).name == status.name;
-    });
-    const auto note = [&](const Condition& test) {
-      const plan::FieldRef* ref = plan::tested_field(test);
-      found |= ref != nullptr && plan::field_of(plan_.model(), call_, *ref).name == status.name;
+    const auto is_it = [&](const plan::FieldRef& ref) {
+      return plan::field_of(plan_.model(), call_, ref).name == status.name;
     };
-    plan::for_each_test(call_.where, note);
-    for (const Aggregate* aggregate : plan::aggregates_of(call_)) plan::for_each_test(aggregate->where, note);
-    return found;
+    Condition all = call_.where;
+    for (const Aggregate* aggregate : plan::aggregates_of(call_)) all = plan::all_of(all, aggregate->where);
+    return std::ranges::any_of(call_.breakdowns, is_it, &plan::Breakdown::field) ||
+           plan::has_test(all, [&](const Condition& test) {
+             return plan::tested_field(test) != nullptr && is_it(*plan::tested_field(test));
+           });
   }
 
   // The measure's own, else that of the transaction that its rows belong to.

@@ -64,8 +64,9 @@ class NoteWriter {
     if (!findings_.emptiness) {
       const std::int64_t others = evidence_.remainder.groups - evidence_.remainder.too_small;
       if (draft_.rows.empty() && (others > 0 || evidence_.remainder.too_small == 0))
-        others == 1 ? add({"the only group does not qualify."})
-                    : add({"none of the ", named("groups", whole(others)), " groups qualifies."});
+        others == 1   ? add({"the only group does not qualify."})
+        : others == 2 ? add("neither group qualifies.")
+                      : add({"none of the ", named("groups", whole(others)), " groups qualifies."});
       return;
     }
     const auto& [culprit, time] = *findings_.emptiness;
@@ -100,14 +101,17 @@ class NoteWriter {
     Value sum;
     for (const plan::Group& group : evidence_.groups)
       sum = is_first(plan::Function::count_distinct) ? crossfoot::add(sum, group.figures.front()) : Value();
-    add({"across all ", named("groups", whole(groups)), " groups, the ", quoted("measure", column.name), " is ",
-         Fact{column, overall}, compare(sum, overall) > 0 ? "; some are counted in several groups." : "."});
+    add({groups == 2 ? Phrase("across both") : Phrase{"across all ", named("groups", whole(groups))}, " groups, the ",
+         quoted("measure", column.name), " is ", Fact{column, overall},
+         compare(sum, overall) > 0 ? "; some are counted in several groups." : "."});
   }
 
   void note_rows_listed() {
-    if (!draft_.rows.empty())
-      add({"this lists ", named("rows listed", whole(std::ssize(draft_.rows))), " of the ",
-           named("rows", whole(evidence_.controls.front().parts.rows)), " matching rows."});
+    if (draft_.rows.empty()) return;
+    const std::int64_t matching = evidence_.controls.front().parts.rows;
+    if (matching == 1) return add("this is the only matching row.");
+    const Fact listed = named("rows listed", whole(std::ssize(draft_.rows)));
+    add({"this lists ", listed, " of the ", named("rows", whole(matching)), " matching rows."});
   }
 
   void note_small_groups() {

@@ -79,7 +79,7 @@ std::string masked(std::string_view text) {
     const std::string_view rest = text.substr(at);
     const bool starts_word = !is_space(rest[0]) && (at == 0 || !is_alphanumeric(text[at - 1]));
     const std::size_t found = starts_word ? std::max({email_length(rest), number_length(rest), iban_length(rest)}) : 0;
-    safe += found == 0 ? rest.substr(0, 1) : "[hidden]";
+    safe += found == 0 ? rest.substr(0, 1) : mask;
     at += std::max<std::size_t>(found, 1);
   }
   return safe;

@@ -9,7 +9,7 @@ using enum Token::Kind;
 
 constexpr std::size_t max_sql_length = 20'000;
 
-bool is_in_word(char c) { return is_lower(c) || is_upper(c) || is_digit(c) || c == '_' || !is_ascii(c); }
+bool is_in_word(char c) { return is_alphanumeric(c) || c == '_' || !is_ascii(c); }
 
 std::string take(std::string_view& rest, std::size_t length) {
   const std::string taken(rest.substr(0, length));

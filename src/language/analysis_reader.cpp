@@ -143,7 +143,7 @@ void read_analysis(std::string_view question, const Parser& parser, Date today, 
       !turned.empty())
     gather(candidates, turned, tokenise_question(turned), previous);
   if (std::ranges::any_of(candidates.readings, &Reading::is_sure))
-    std::erase_if(candidates.readings, [](const Reading& reading) { return reading.plan && reading.is_guess; });
+    std::erase_if(candidates.readings, [](const Reading& reading) { return reading.plan && reading.rests_on_guess(); });
   if (!candidates.readings.empty()) {
     parse.readings = {std::move(candidates.readings)};
     parse.unknown.clear();

@@ -20,14 +20,8 @@ std::unexpected<Error> unclear_scope() {
               "have no\".");
 }
 
-bool has_test(const Condition& condition, const std::function<bool(const Condition&)>& fits) {
-  bool found = false;
-  plan::for_each_test(condition, [&](const Condition& test) { found |= fits(test); });
-  return found;
-}
-
 bool has_unnamed_period(const Condition& condition) {
-  return has_test(condition, [](const Condition& test) {
+  return plan::has_test(condition, [](const Condition& test) {
     return plan::tested_field(test) != nullptr && plan::tested_field(test)->id == plan::event_time_id;
   });
 }
@@ -42,8 +36,8 @@ bool negates(const Predicate& predicate) {
 // A balance or a change has a figure for each of "May and June", and none for both.
 bool pools_periods(const Draft& draft, const Predicate& predicate) {
   return predicate.means_each &&
-         has_test(predicate.condition,
-                  [](const Condition& test) { return std::holds_alternative<plan::InPeriod>(test.node); }) &&
+         plan::has_test(predicate.condition,
+                        [](const Condition& test) { return std::holds_alternative<plan::InPeriod>(test.node); }) &&
          std::ranges::any_of(draft.terms(), &plan::Term::is_moved) &&
          std::ranges::none_of(draft.call.breakdowns, plan::is_by<plan::ByGrain>);
 }

@@ -121,7 +121,7 @@ bool is_better_when_higher(const Draft& draft) {
   const Field named{.name = term.metric != nullptr ? term.metric->name
                             : term.aggregate.field ? draft.model().field(term.aggregate.field->id).name
                                                    : draft.model().entity(term.aggregate.entity).name};
-  return is_named(named, "good_noun") && !is_named(named, "bad_noun");
+  return is_plainly_good(named);
 }
 
 Result<> bind_ranking(Draft& draft, std::vector<std::int64_t> others) {

@@ -151,9 +151,7 @@ Result<> bind_list(Draft& draft) {
   if (request.ranking) {
     const plan::FieldRef& by = *request.ranking->measure->aggregate.field;
     if (!request.ranking->direction) return misreading();
-    const bool is_better_higher =
-        is_named(model.field(by.id), "good_noun") && !is_named(model.field(by.id), "bad_noun");
-    if (request.ranking->is_merit && !is_better_higher && draft.either())
+    if (request.ranking->is_merit && !is_plainly_good(model.field(by.id)) && draft.either())
       request.ranking->direction = reversed(*request.ranking->direction);
     // Each figure is shown once, and with the row that it is of.
     std::erase(draft.call.breakdowns, plan::Breakdown{by});

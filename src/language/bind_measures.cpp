@@ -177,8 +177,7 @@ Result<plan::Measure> bind_metric(const Term& term, bool keeps_scope) {
 std::optional<Decimal> as_figure(const Number& number, const plan::Measure& measure, const catalog::Model& model) {
   if (const auto* use = std::get_if<plan::Metric>(&measure.node)) {
     const catalog::Metric& metric = *model.find_metric(use->id);
-    Field like{.unit = metric.unit, .currency_sign = metric.currency_sign};
-    if (metric.unit == catalog::Unit::percent) like.max = whole(1);
+    const Field like{.unit = metric.unit, .currency_sign = metric.currency_sign};
     return number.mark == "%" && metric.unit != catalog::Unit::percent ? std::nullopt
                                                                        : as_stored(number.values[0], number.mark, like);
   }
@@ -367,7 +366,8 @@ Result<> bind_measures(Draft& draft) {
     }
   }
   if (!draft.call.measures.empty()) return {};
-  if (request.ranking || request.comparison) return guess_measure(draft);
+  if (request.ranking || request.comparison || (request.said.has(Joint::compare) && !request.groups.empty()))
+    return guess_measure(draft);
   return request.said.has(Joint::how_much) && !request.steps.empty() ? offer_amounts(draft) : names_no_measure();
 }
 

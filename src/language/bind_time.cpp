@@ -119,11 +119,9 @@ void note_pooled_years(Draft& draft, bool says_where) {
     return std::ranges::contains(draft.call.breakdowns, plan::Breakdown{{field->id}});
   };
   const auto is_tested = [&](const Field* field) {
-    bool found = false;
-    plan::for_each_test(draft.call.where, [&](const Condition& test) {
-      found |= plan::tested_field(test) != nullptr && plan::tested_field(test)->id == field->id;
+    return plan::has_test(draft.call.where, [&](const Condition& test) {
+      return plan::tested_field(test) != nullptr && plan::tested_field(test)->id == field->id;
     });
-    return found;
   };
   for (const Field* year : draft.model().fields_of(draft.entities().front())) {
     const Field* month = year->is_year() && year->distinct > 1 && !is_grouped(year) && !is_tested(year)
@@ -221,7 +219,7 @@ Result<plan::FieldRef> unnamed_time(Draft& draft, const Strings& entities) {
       const Field& time = *plan::event_time(model, term);
       if (!time.hidden) draft.assume(fmt("{} go by {}", plural(model.entity(term.aggregate.entity).name), time.name));
     }
-    return draft.times[entities] = {std::string(plan::event_time_id)};
+    return draft.times[entities] = plan::event_time_ref();
   }
   const Field* usual = evident.size() == 1 ? *evident.begin() : nullptr;
   const auto named = named_dates(draft);
@@ -239,7 +237,8 @@ Result<plan::FieldRef> unnamed_time(Draft& draft, const Strings& entities) {
                                            capitalised(plural(model.entity(entities.front()).name))));
   const Field& chosen = *draft.one_of(rivals);
   // A birth date, or the date of something else, is no answer to "when" unless the user says so.
-  draft.guess_if(usual == nullptr && (!chosen.is_year() || !std::ranges::contains(entities, chosen.entity)));
+  if (usual == nullptr && (!chosen.is_year() || !std::ranges::contains(entities, chosen.entity)))
+    draft.attempt.dates[join(entities, " ")] = chosen.id;
   draft.assume(fmt("time goes by {}", chosen.name));
   return draft.times[entities] = {chosen.id};
 }

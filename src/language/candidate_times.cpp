@@ -111,7 +111,7 @@ class Times {
     if (!call.breakdowns.empty()) return false;
     const catalog::Field* time = plan::event_time(model_, plan::terms_of(call, model_).front());
     call.where = plan::with_fields(call.where, [&](plan::FieldRef& ref) {
-      if (ref.id == time->id) ref = {std::string(plan::event_time_id)};
+      if (ref.id == time->id) ref = plan::event_time_ref();
     });
     const bool has_period = plan::only_period(call.where) != nullptr;
     std::vector<Call> calls = in_recent_periods(call, model_, candidates_.today);

@@ -55,7 +55,7 @@ class Variables {
       // Each measure goes by its own date.
       const auto generalise = [&](plan::FieldRef& ref) {
         if (!is_shared && model_.find_field(ref.id) == plan::event_time(model_, plan::terms_of(first, model_).front()))
-          ref = {std::string(plan::event_time_id)};
+          ref = plan::event_time_ref();
       };
       whole.where = plan::with_fields(whole.where, generalise);
       for (plan::Breakdown& by : whole.breakdowns) generalise(by.field);

@@ -24,7 +24,7 @@ std::optional<Reading> paired(const Reading& first, const Reading& second) {
   Reading both = first;
   both.plan->calls[0].where = {};
   both.plan->analysis = {plan::Drivers{plan::Contrast{a.where, b.where}}};
-  both.is_guess |= second.is_guess;
+  both.is_guess |= second.is_guess || second.dates != first.dates;
   return both;
 }
 
@@ -110,7 +110,7 @@ bool Candidates::add(plan::Call call, plan::Analysis analysis, Reading from) {
       std::ranges::find_if(readings, [&](const Reading& other) { return other.plan && *other.plan == *from.plan; });
   if (same == readings.end())
     readings.push_back(std::move(from));
-  else if (same->is_guess && !from.is_guess)
+  else if (same->rests_on_guess() && !from.rests_on_guess())
     *same = std::move(from);
   return true;
 }

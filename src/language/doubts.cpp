@@ -74,7 +74,7 @@ std::optional<Doubt> doubt_between(std::span<const Reading> rivals, const catalo
     return leaf.kind == Leaf::Kind::value && leaf.match == Leaf::Match::suggested;
   };
   const auto is_shaky = [&](const Reading& rival) {
-    return !rival.plan || rival.is_guess || std::ranges::any_of(rival.leaves, is_near_miss);
+    return !rival.plan || rival.rests_on_guess() || std::ranges::any_of(rival.leaves, is_near_miss);
   };
   if (rivals.size() < 2 || std::ranges::any_of(rivals, is_shaky)) return std::nullopt;
   const auto differ_in = [&](const auto& part) {

@@ -40,11 +40,16 @@ bool reaches_all(const catalog::Model& model, const Strings& from, const Strings
   });
 }
 
+plan::Condition* own_filter(plan::Measure& measure) {
+  return match(measure.node, [](auto& node) -> plan::Condition* {
+    if constexpr (requires { node.where; }) return &node.where;
+    return nullptr;
+  });
+}
+
 plan::Measure filtered(const plan::Measure& measure, const plan::Condition& condition) {
   plan::Measure copy = plan::with_parts(measure, [&](const plan::Measure& part) { return filtered(part, condition); });
-  match(copy.node, [&](auto& node) {
-    if constexpr (requires { node.where; }) node.where = plan::all_of(node.where, condition);
-  });
+  if (plan::Condition* own = own_filter(copy)) *own = plan::all_of(*own, condition);
   return copy;
 }
 

@@ -38,6 +38,7 @@ struct Attempt {
   Strings roles;                                 // joins that the wording points at
   std::map<std::string, std::string> ways;       // the join taken to each entity that has several
   std::map<std::string, std::string> functions;  // chosen for bare measures, by field
+  std::map<std::string, std::string> dates;      // see Reading
   std::vector<Key> echoes;                       // nouns that must turn up in the plan
   bool is_guess = false;                         // only ever offered
   int fallbacks = 0;                             // see Reading
@@ -86,6 +87,8 @@ Result<std::vector<Step>> prepare_comparisons(Draft& draft);
 Result<> bind_comparisons(Draft& draft, std::span<const Step> part);
 // Makes a question that wants a yes or no into a threshold, and gives the steps that every row is to meet, if any.
 Result<std::vector<Step>> prepare_yes_or_no(Draft& draft);
+// Makes the count one of the rows that fail those steps, or for "most" the share that meet them.
+Result<> bind_demand(Draft& draft, std::span<const Step> demanded);
 
 // What the steps ask of the rows of the call's measures.
 Result<plan::Condition> bind_steps(Draft& draft, std::span<const Step> steps);
@@ -101,6 +104,8 @@ Result<plan::Condition> with_dates(Draft& draft, plan::Condition condition, cons
 Result<plan::Measure> with_dates(Draft& draft, plan::Measure measure);
 // Notes, or makes a guess of, what the call's use of time leaves open.
 void review_time(Draft& draft);
+// Null unless it is an aggregate or a metric.
+plan::Condition* own_filter(plan::Measure& measure);
 // A copy that takes in only the rows that meet the condition.
 plan::Measure filtered(const plan::Measure& measure, const plan::Condition& condition);
 // Whether a step names one row of the entity.

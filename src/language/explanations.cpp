@@ -27,7 +27,7 @@ std::string some_of(Strings names, std::size_t most = most_named) {
 
 class Explainer {
  public:
-  explicit Explainer(const Context& context) : model_(context.model), policy_(context.policy) {}
+  explicit Explainer(const Context& context) : context_(context), model_(context.model) {}
 
   [[nodiscard]] std::string help() const {
     Strings measures = metric_names();
@@ -39,9 +39,9 @@ class Explainer {
     if (!measures.empty()) lines.push_back(fmt("You can measure {}.", some_of(measures)));
     if (!groups.empty()) lines.push_back(fmt("You can split or filter by {}.", some_of(groups)));
     lines.emplace_back(
-        "In a chat, \"by month instead\" edits the last question, and \"X means Y\" teaches a word. \"Save it\" keeps "
-        "an answer among \"my reports\", and \"good answer\" or \"that's wrong\" rates it.  \"What does X "
-        "mean?\" explains one.");
+        "In a chat, \"by month instead\" edits the last question, and \"X means Y\" teaches a word. \"What does X "
+        "mean?\" explains one. \"Save it\" keeps an answer among \"my reports\", and \"good answer\" or "
+        "\"that's wrong\" rates it.");
     return join(lines, "\n");
   }
 
@@ -77,16 +77,14 @@ class Explainer {
   [[nodiscard]] Strings field_names(const std::function<bool(const Field&)>& fits) const {
     Strings names;
     for (const Field& field : model_.fields) {
-      if (!field.hidden && !policy_.denies(field) && !model_.entity(field.entity).barred && fits(field) &&
+      if (!field.hidden && !context_.policy.denies(field) && !model_.entity(field.entity).barred && fits(field) &&
           !std::ranges::contains(names, field.name))
         names.push_back(field.name);
     }
     return names;
   }
 
-  [[nodiscard]] bool may_show_values(const Field& field) const {
-    return !policy_.denies(field) && !field.open && (field.sensitive_for.empty() || model_.viewer.min_group_size <= 1);
-  }
+  [[nodiscard]] bool may_show_values(const Field& field) const { return context_.shows_values(field) && !field.open; }
 
   [[nodiscard]] static std::string range_of(const Field& field) {
     const auto spoken = [](const Value& value) { return as_date(value) ? as_date(value)->spoken() : to_text(value); };
@@ -126,7 +124,7 @@ class Explainer {
   [[nodiscard]] std::string column(const Field& field) const {
     Strings sentences{fmt("{} is a column of {}.", capitalised(field.name), plural(model_.entity(field.entity).name))};
     if (!field.description.empty()) sentences.push_back(field.description);
-    if (policy_.denies(field)) sentences.emplace_back("It is personal data.");
+    if (context_.policy.denies(field)) sentences.emplace_back("It is personal data.");
     if (field.is_measure())
       sentences.emplace_back(field.role_is_guess            ? "Say whether you want its total or its average."
                              : field.role == Role::additive ? "Unless you say otherwise, it is summed."
@@ -137,8 +135,8 @@ class Explainer {
     return join(sentences, " ");
   }
 
+  const Context& context_;
   const catalog::Model& model_;
-  catalog::Policy policy_;
 };
 
 Strings definitions(const std::string& word, const Parser& parser, const Memory& memory) {

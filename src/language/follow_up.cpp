@@ -47,11 +47,6 @@ plan::Measure with_leaves(const plan::Measure& measure, const std::function<plan
   return plan::with_parts(measure, [&](const plan::Measure& part) { return with_leaves(part, change); });
 }
 
-Condition& own_filter(plan::Measure& leaf) {
-  return plan::is_measure<plan::Metric>(leaf) ? std::get<plan::Metric>(leaf.node).where
-                                              : std::get<plan::Aggregate>(leaf.node).where;
-}
-
 void change_leaves(std::vector<plan::Measure>& measures, const std::function<plan::Measure(plan::Measure)>& change) {
   for (plan::Measure& measure : measures) measure = with_leaves(measure, change);
 }
@@ -61,7 +56,7 @@ std::pair<std::vector<plan::Measure>, std::vector<Condition>> parts_of(std::vect
   std::vector<plan::Measure> cores;
   std::vector<Condition> filters;
   change_leaves(measures, [&](plan::Measure leaf) {
-    const Condition filter = std::exchange(own_filter(leaf), {});
+    const Condition filter = std::exchange(*own_filter(leaf), {});
     if (!std::ranges::contains(cores, leaf)) cores.push_back(leaf);
     if (!plan::is_always(filter) && !std::ranges::contains(filters, filter)) filters.push_back(filter);
     return leaf;
@@ -97,7 +92,7 @@ Result<> edit_measures(Draft& draft) {
   // Shares and changes stay, and are now of the new measure.
   if (cores.size() > 1 || draft.call.measures.size() > 1) return misreading();
   const plan::Measure core = std::exchange(draft.call.measures, old).front();
-  change_leaves(draft.call.measures, [&](plan::Measure leaf) { return filtered(core, own_filter(leaf)); });
+  change_leaves(draft.call.measures, [&](plan::Measure leaf) { return filtered(core, *own_filter(leaf)); });
   return {};
 }
 
@@ -113,7 +108,7 @@ Result<> edit_filters(Draft& draft, const Condition& added) {
   if (const auto filters = parts_of(call.measures).second; std::ranges::any_of(filters, shares_column)) {
     if (filters.size() > 1) return misreading();
     change_leaves(call.measures, [&](plan::Measure leaf) {
-      if (!plan::is_always(own_filter(leaf))) own_filter(leaf) = with_replaced(own_filter(leaf), added, model);
+      if (!plan::is_always(*own_filter(leaf))) *own_filter(leaf) = with_replaced(*own_filter(leaf), added, model);
       return leaf;
     });
     return {};

@@ -18,10 +18,6 @@ constexpr std::size_t most_suggestions = 8;
 constexpr std::size_t most_words_completed = 4;
 
 // Of a sensitive field, even that a value exists may be about one person.
-bool shows_values(const Field& field, const Context& context) {
-  return !context.policy.denies(field) && (field.sensitive_for.empty() || context.model.viewer.min_group_size <= 1);
-}
-
 Hint hint_of(const Field& field) {
   return {field.name, field.is_measure() ? Kind::measure : Kind::dimension, field.description};
 }
@@ -36,9 +32,9 @@ std::optional<Hint> hint_of(const Item& item, const Context& context) {
     return std::nullopt;
   if (leaf.metric != nullptr) return Hint{"", Kind::measure, leaf.metric->name};
   if (const auto* values = std::get_if<Values>(&item.phrase))
-    return !shows_values(*values->field, context) ? std::optional<Hint>()
-           : values->needs_attribute              ? Hint()
-                                                  : Hint{"", Kind::value, values->field->name};
+    return !context.shows_values(*values->field) ? std::optional<Hint>()
+           : values->needs_attribute             ? Hint()
+                                                 : Hint{"", Kind::value, values->field->name};
   if (leaf.field != nullptr) return Hint{"", hint_of(*leaf.field).kind, leaf.field->name};
   return Hint{"", Kind::dimension, leaf.entity != nullptr ? plural(leaf.entity->name) : ""};
 }
@@ -68,7 +64,7 @@ void for_each_name(const Context& context,
     visit(name, [&] { return Hint{std::string(name), Kind::dimension}; });
   }
   for (const Field& field : fields) {
-    if (field.role == catalog::Role::free_text || !shows_values(field, context)) continue;
+    if (field.role == catalog::Role::free_text || !context.shows_values(field)) continue;
     for (const std::string& label : field.labels) visit(label, [&] { return Hint{label, Kind::value, field.name}; });
   }
 }
@@ -144,7 +140,7 @@ std::vector<ValueMatch> Hints::values(std::string_view text) const {
   for (const Item& item : found.leaves) {
     const auto* values = std::get_if<Values>(&item.phrase);
     if (values == nullptr || item.begin > 0 || item.end < found.tokens.size() ||
-        !shows_values(*values->field, parser_.context()))
+        !parser_.context().shows_values(*values->field))
       continue;
     const Leaf::Match how = item.leaves[0].match;
     for (const Value& value : values->values) {

@@ -29,7 +29,8 @@ struct Span {
   std::size_t end;
 };
 
-// What a word, or a bare measure, was taken to mean: "rating" and the id of a field, or an id in brackets and "sum".
+// What a word, a bare measure or a table's date was taken to be: "rating" and the id of a field, or an id in brackets
+// and "sum".
 using Senses = std::map<std::string, std::string>;
 
 // What a user has said before, about one source.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <ranges>
 
+#include "language/draft.h"
 #include "language/english.h"
 #include "plan/analyses.h"
 #include "plan/cadence.h"
@@ -17,15 +18,6 @@ using catalog::Field;
 using catalog::Model;
 using plan::Call;
 using plan::Condition;
-
-const plan::FieldRef event_time{std::string(plan::event_time_id)};
-
-Condition* own_filter(plan::Measure& measure) {
-  return match(measure.node, [](auto& node) -> Condition* {
-    if constexpr (requires { node.where; }) return &node.where;
-    return nullptr;
-  });
-}
 
 bool is_whole_answer(const Call& call) {
   return !call.top && call.entity.empty() && (call.having.empty() || call.breakdowns.empty());
@@ -46,7 +38,8 @@ std::optional<plan::FieldRef> time_of(const Call& call, const Model& model) {
   if (call.shape == plan::Shape::series) return call.breakdowns[0].field;
   if (const plan::InPeriod* period = plan::only_period(call.where)) return period->field;
   const auto is_dated = [&](const plan::Term& term) { return plan::event_time(model, term) != nullptr; };
-  return std::ranges::all_of(plan::terms_of(call, model), is_dated) ? std::optional(event_time) : std::nullopt;
+  return std::ranges::all_of(plan::terms_of(call, model), is_dated) ? std::optional(plan::event_time_ref())
+                                                                    : std::nullopt;
 }
 
 // The start of the first bucket that the data does not have whole.

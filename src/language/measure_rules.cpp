@@ -68,9 +68,14 @@ Produced how_many(const Attribute& attribute, const catalog::Model& model) {
 }
 
 Produced arithmetic(const Measure& left, plan::Operator op, const Measure& right) {
-  // "a minus b divided by c" needs brackets.
-  const auto is_operand = [](const Measure& side) {
-    return is_one(side) && !side.terms[0].outer && (!side.terms[0].op || side.terms[0].bracketed) &&
+  // "a minus b minus c" runs from left to right, but "a minus b divided by c" needs brackets.
+  const auto is_additive = [](plan::Operator one) {
+    return one == plan::Operator::sum || one == plan::Operator::difference;
+  };
+  const auto is_operand = [&](const Measure& side) {
+    const auto inner = side.terms[0].op;
+    const bool goes_on = inner && &side == &left && is_additive(*inner) && is_additive(op);
+    return is_one(side) && !side.terms[0].outer && (!inner || side.terms[0].bracketed || goes_on) &&
            side.terms[0].form != Term::Form::peak && !side.terms[0].periodic;
   };
   // In "fare minus toll in Oslo", Oslo is meant of both.

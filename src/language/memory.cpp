@@ -9,8 +9,14 @@
 namespace crossfoot::language {
 namespace {
 
-Senses senses_of(const Parse& parse, const Reading& reading) {
+Senses senses_of_dates(const Reading& reading) {
   Senses senses;
+  for (const auto& [table, date] : reading.dates) senses["[date of " + table + "]"] = date;
+  return senses;
+}
+
+Senses senses_of(const Parse& parse, const Reading& reading) {
+  Senses senses = senses_of_dates(reading);
   for (const auto& [field, function] : reading.functions) senses["[" + field + "]"] = function;
   for (const Leaf& leaf : reading.leaves) {
     const std::string id = leaf.field != nullptr    ? leaf.field->id
@@ -116,7 +122,7 @@ std::optional<Result<Lesson>> read_lesson(std::string_view line, const Parser& p
 
 Senses telling_senses(const Parse& parse, const Reading& reading) {
   const Senses own = senses_of(parse, reading);
-  Senses telling;
+  Senses telling = senses_of_dates(reading);
   for (const Leaf& leaf : reading.leaves) {
     if (leaf.match != Leaf::Match::suggested) continue;
     const auto sense = own.find(spaced_key(Tokens(parse.tokens).subspan(leaf.begin, leaf.end - leaf.begin)));

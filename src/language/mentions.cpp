@@ -26,13 +26,6 @@ bool is_hint(const Item& item) {
          (is_implied || std::holds_alternative<Link>(item.phrase) || (values != nullptr && values->needs_attribute));
 }
 
-plan::Condition condition_of(const Period& period) {
-  plan::AnyOf any;
-  for (const auto& [from, until] : period.stretches)
-    any.parts.push_back({plan::InPeriod{{std::string(plan::event_time_id)}, from, until}});
-  return any.parts.size() == 1 ? any.parts.front() : plan::Condition{any};
-}
-
 std::vector<Sense> senses_of(const Item& item, const catalog::Model& model) {
   std::vector<Sense> senses;
   if (std::holds_alternative<Word>(item.phrase)) return senses_of_word(item);
@@ -121,7 +114,8 @@ class Divider {
       for (const Sense& sense : senses_of(*item, context_.model)) {
         if (!std::ranges::contains(mention.senses, sense)) mention.senses.push_back(sense);
       }
-      if (const auto* period = std::get_if<Period>(&item->phrase)) mention.period = condition_of(*period);
+      if (const auto* period = std::get_if<Period>(&item->phrase))
+        mention.period = at_event_time(*period, Predicate::Form::simple).condition;
     }
     const auto drop = [&](auto... kinds) {
       std::erase_if(mention.senses, [&](const Sense& sense) { return ((sense.kind == kinds) || ...); });

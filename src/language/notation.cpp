@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "language/abridgement.h"
+#include "language/draft.h"
 #include "language/notation_scanner.h"
 #include "language/wording.h"
 #include "plan/columns.h"
@@ -21,8 +23,6 @@ using Maybe = std::optional<T>;
 
 constexpr int max_depth = 40;
 constexpr int max_attempts = 20'000;
-
-const plan::FieldRef event_time{std::string(plan::event_time_id)};
 
 // The mirror of wording.cpp.
 class Reader {
@@ -75,7 +75,7 @@ class Reader {
   }
 
   Maybe<Breakdown> group() {
-    const auto of_date = [&] { return after(" of ", &Reader::field).value_or(event_time); };
+    const auto of_date = [&] { return after(" of ", &Reader::field).value_or(plan::event_time_ref()); };
     const std::string_view start = in_.rest;
     Maybe<Breakdown> found;
     if (const auto part = in_.take_one<plan::DatePart>(plan::part_words)) {
@@ -124,7 +124,7 @@ class Reader {
     const auto rows = things();
     if (!rows) return std::nullopt;
     const std::string outer = std::exchange(entity_, *rows);
-    const Condition where = own_filter();
+    const Condition where = filter_in_brackets();
     entity_ = outer;
     return Condition{plan::HasRelated{*owner, *rows, where}};
   }
@@ -133,7 +133,9 @@ class Reader {
     if (const auto inner = after("not (", &Reader::condition, ")")) return Condition{plan::Not{*inner}};
     return after("(", &Reader::condition, ")")
         .or_else([&] {
-          return in_.period(event_time).transform([](const plan::InPeriod& period) { return Condition{period}; });
+          return in_.period(plan::event_time_ref()).transform([](const plan::InPeriod& period) {
+            return Condition{period};
+          });
         })
         .or_else([&] { return attempt([&] { return related(); }); })
         .or_else([&] {
@@ -148,7 +150,7 @@ class Reader {
     return Condition{plan::AnyOf{joined(first, " or ", &Reader::test)}};
   }
 
-  Condition own_filter() { return after(" (where ", &Reader::condition, ")").value_or(Condition{}); }
+  Condition filter_in_brackets() { return after(" (where ", &Reader::condition, ")").value_or(Condition{}); }
 
   Maybe<plan::Aggregate> function() {
     const std::string_view start = in_.rest;
@@ -174,7 +176,7 @@ class Reader {
     }
     if (found->entity.empty()) return std::nullopt;
     if (entity_.empty()) entity_ = found->entity;
-    found->where = own_filter();
+    found->where = filter_in_brackets();
     return plan::Measure{*found};
   }
 
@@ -187,7 +189,7 @@ class Reader {
         metric == nullptr || (found && in_.rest.size() < after_metric.size()))
       return found;
     in_.rest = after_metric;
-    return plan::Measure{plan::Metric{metric->id, own_filter()}};
+    return plan::Measure{plan::Metric{metric->id, filter_in_brackets()}};
   }
 
   // Breakdowns are named before they are read, so a window holds the places of their names in `pending_` for now.
@@ -216,6 +218,41 @@ class Reader {
     return per.empty() ? std::nullopt : Maybe<plan::Measure>({plan::Nested{outer->function, *of, per}});
   }
 
+  Maybe<catalog::Length> length_back() {
+    const auto periods = count();
+    const auto by = periods && in_.take(" ") ? unit() : std::nullopt;
+    return by && in_.take(" earlier") ? Maybe<catalog::Length>({static_cast<int>(*periods), *by}) : std::nullopt;
+  }
+
+  Maybe<Abridgement> abridgement() {
+    const auto op = in_.take_one<plan::Operator>(abridgement_words);
+    if (!op) return std::nullopt;
+    // Things come first: "percentage of trips (where ...)", but not "of trip fare".
+    const auto rows = op == plan::Operator::ratio ? attempt([&] {
+      auto named = things();
+      return in_.rest.starts_with(" (where ") ? named : std::nullopt;
+    })
+                                                  : std::nullopt;
+    if (rows) entity_ = *rows;
+    const auto core =
+        rows ? Maybe<plan::Measure>({plan::Aggregate{Function::count, *rows, {}, {}, filter_in_brackets()}})
+             : operand();
+    if (!core) return std::nullopt;
+    Abridgement brief{*op, *core};
+    if (own_filter(brief.core) == nullptr) return std::nullopt;
+    brief.subject = std::exchange(*own_filter(brief.core), {});
+    if (op == plan::Operator::ratio) return brief;
+    if (brief.back = after(" (against ", &Reader::length_back, ")"); brief.back) return brief;
+    if (in_.take(" against")) return brief.base = filter_in_brackets(), brief;
+    brief.starts_with_base = true;
+    if (brief.back = after(" (from ", &Reader::length_back, ")"); brief.back) return brief;
+    if (!in_.take(" from")) return std::nullopt;
+    brief.base = filter_in_brackets();
+    if (!in_.take(" to")) return std::nullopt;
+    brief.subject = filter_in_brackets();
+    return brief;
+  }
+
   Maybe<plan::Measure> measure() {
     if (auto wrapped = attempt([&] { return window(); }).or_else([&] { return attempt([&] { return nested(); }); }))
       return wrapped;
@@ -227,13 +264,12 @@ class Reader {
         return plan::Measure{plan::Arithmetic{*op, *first, second}};
       });
     };
-    const auto shift = [&]() -> Maybe<plan::Measure> {
-      const auto periods = after(" ", &Reader::count, " ");
-      const auto by = periods ? unit() : std::nullopt;
-      return by && in_.take(" earlier") ? Maybe<plan::Measure>({plan::Shifted{*first, *periods, by->grain, by->fiscal}})
-                                        : std::nullopt;
+    const auto shift = [&] {
+      return after(" ", &Reader::length_back).transform([&](catalog::Length back) {
+        return plan::Measure{plan::Shifted{*first, back.count, back.unit.grain, back.unit.fiscal}};
+      });
     };
-    return attempt(arithmetic).or_else([&] { return attempt(shift); }).value_or(*first);
+    return attempt(arithmetic).or_else(shift).value_or(*first);
   }
 
   static std::int64_t position_of(const Breakdown& named, const plan::Call& call) {
@@ -261,6 +297,14 @@ class Reader {
   }
 
   void read_measures(plan::Call& call, Strings& written) {
+    const std::string_view opening = in_.rest;
+    if (const auto brief = attempt([&] { return abridgement(); })) {
+      call.measures = brief->measures();
+      written.resize(call.measures.size());
+      written[brief->outcome()] = opening.substr(0, opening.size() - in_.rest.size());
+      if (call.top) call.top->measure = brief->outcome();
+      return;
+    }
     do {
       const std::string_view start = in_.rest;
       const auto next = written.empty() ? measure() : after(" and ", &Reader::measure);
@@ -298,7 +342,7 @@ class Reader {
   }
 
   void read_filter(plan::Call& call) {
-    const auto period = [&](Reader*) { return in_.period(event_time); };
+    const auto period = [&](Reader*) { return in_.period(plan::event_time_ref()); };
     for (const std::string_view gap : {", ", " "}) {
       while (const auto found = after(gap, period)) call.where = plan::all_of(call.where, {*found});
     }
@@ -311,7 +355,7 @@ class Reader {
     while (in_.take(" having ") || in_.take(" and whether ")) {
       const auto measure = measure_named(written);
       const auto way = measure && (in_.take(" is ") || in_.take(" ")) ? comparator() : std::nullopt;
-      const auto value = way ? in_.number() : std::nullopt;
+      const auto value = way ? in_.figure() : std::nullopt;
       if (!value) return false;
       call.having.push_back({*measure, *way, *value});
     }

@@ -9,7 +9,7 @@ namespace {
 
 constexpr std::size_t longest_period = 24;  // in bytes
 
-bool is_in_word(char c) { return is_lower(c) || is_upper(c) || is_digit(c) || !is_ascii(c); }
+bool is_in_word(char c) { return is_alphanumeric(c) || !is_ascii(c); }
 
 }  // namespace
 
@@ -34,7 +34,7 @@ std::optional<plan::FieldRef> NotationScanner::field(std::string_view entity) {
       longest = name.size();
     }
   };
-  consider({std::string(plan::event_time_id)});
+  consider(plan::event_time_ref());
   for (const catalog::Field& field : model.fields) {
     const bool may_be_named = spelling_.style == Style::exact
                                   ? rest.substr(std::min<std::size_t>(1, rest.size())).starts_with(field.id)
@@ -82,6 +82,11 @@ std::optional<Decimal> NotationScanner::number() {
   return value;
 }
 
+std::optional<Decimal> NotationScanner::figure() {
+  const auto value = number();
+  return value && take("%") ? value->shifted(-2) : value;
+}
+
 std::optional<std::int64_t> NotationScanner::count() {
   return number().and_then([](const Decimal& value) { return as_rank({{value}}); });
 }
@@ -100,7 +105,7 @@ std::optional<std::string> NotationScanner::quoted() {
 std::optional<Value> NotationScanner::literal(const plan::FieldRef& ref) {
   const catalog::Field* field = context_.model.find_field(ref.id);
   if (field == nullptr || context_.policy.denies(*field)) return std::nullopt;
-  if (field->is_number()) return number();
+  if (field->is_number()) return figure();
   if (field->type == catalog::Type::boolean)
     return take("true") ? std::optional<Value>(true) : take("false") ? std::optional<Value>(false) : std::nullopt;
   const std::string_view start = rest;

@@ -35,6 +35,8 @@ class NotationScanner {
   std::optional<std::string> things();
   const catalog::Metric* metric();
   std::optional<Decimal> number();
+  // A number, or a percentage as a fraction.
+  std::optional<Decimal> figure();
   std::optional<std::int64_t> count();
   std::optional<std::string> quoted();
   // A text must be one that the data has.

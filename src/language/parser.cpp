@@ -27,10 +27,16 @@ bool asks_whether(const Parse& parse) {
          std::ranges::none_of(parse.leaves, is_name);
 }
 
+// "As a line chart" asks for the last answer again.
+bool asks_only_for_drawing(const std::vector<Cover>& covers) {
+  return !covers.empty() && covers.front().size() == 1 && covers.front().front().joints.has(Joint::chart);
+}
+
 bool is_follow_up(const Parse& parse, const std::vector<Cover>& covers, const catalog::Model& model) {
   const bool opens_as_one = opens_with(parse, "and") || opens_with(parse, "instead") || opens_with(parse, "also") ||
                             opens_with(parse, "only");
   if (asks_whether(parse)) return false;
+  if (asks_only_for_drawing(covers)) return true;
   if (covers.empty()) return opens_as_one || opens_with(parse, "by");
   bool goes_on = false;
   for (const Cover& cover : covers) {
@@ -92,26 +98,26 @@ Parse Parser::parse(std::string_view question, Date today, const plan::Plan* pre
 }
 
 Parse Parser::parse_plain(std::string_view question, Date today, const plan::Plan* previous) const {
-  const auto as_written = [&](Parse parse) {
-    if (auto plan = read_notation(question, context_)) parse = {.readings = Readings{{{std::move(*plan)}}}};
-    return parse;
+  const auto as_notation = [&] {
+    return read_notation(question, context_).transform([](plan::Plan plan) {
+      return Parse{.readings = Readings{{{std::move(plan)}}}};
+    });
   };
-  const bool is_formal = question.find_first_of("([") != std::string_view::npos || question.starts_with("list of ");
-  if (Parse formal = is_formal ? as_written({}) : Parse(); formal.readings) return formal;
+  if (question.find_first_of("([") != std::string_view::npos || question.starts_with("list of "))
+    return *as_notation().or_else([&] { return std::optional(parse_english(question, today, previous)); });
   Parse parse = parse_english(question, today, previous);
-  if (is_formal) return parse;
-  if (!parse.readings || parse.readings->rivals.empty()) return as_written(std::move(parse));
+  if (!parse.readings || parse.readings->rivals.empty()) return as_notation().value_or(std::move(parse));
   // What is spelt out just as a reading spells it has the reading's scopes, and leaves nothing to guess.
   const auto& rivals = parse.readings->rivals;
-  const bool is_spelt_out = std::ranges::any_of(std::array{", where ", " having ", " and whether ", " that has rows"},
-                                                [&](const char* words) { return question.contains(words); });
+  const bool is_spelt_out =
+      std::ranges::any_of(std::array{", where ", " having ", " and whether ", " that has rows", " plus "},
+                          [&](const char* words) { return question.contains(words); });
   const bool is_open = rivals.size() > 1 || !rivals.front().is_sure();
-  if (Parse formal = is_open && (is_spelt_out || question.contains(" where ")) ? as_written({}) : Parse();
-      formal.readings) {
+  if (auto formal = is_open && (is_spelt_out || question.contains(" where ")) ? as_notation() : std::nullopt) {
     const auto is_it = [&](const Reading& rival) {
-      return rival.is_sure() && *rival.plan == *formal.readings->rivals.front().plan;
+      return rival.is_sure() && *rival.plan == *formal->readings->rivals.front().plan;
     };
-    if (is_spelt_out || std::ranges::any_of(rivals, is_it)) return formal;
+    if (is_spelt_out || std::ranges::any_of(rivals, is_it)) return std::move(*formal);
   }
   return parse;
 }
@@ -150,7 +156,9 @@ Parse Parser::parse_english(std::string_view question, Date today, const plan::P
   parse.reached = covers->reached;
   const Occasion occasion{today, asks_whether(parse)};
   parse.goes_on = previous == nullptr ? opens_with(parse, "and") : is_follow_up(parse, covers->all, context_.model);
-  if (previous != nullptr && parse.goes_on) {
+  if (previous != nullptr && parse.goes_on && asks_only_for_drawing(covers->all)) {
+    parse.readings = Readings{{{*previous}}};
+  } else if (previous != nullptr && parse.goes_on) {
     parse.readings = weigh_readings(covers->all, parse.leaves, context_, {today, false, previous});
   } else {
     // With no question before it, "and by port?" has nothing to go on from.

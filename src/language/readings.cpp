@@ -219,15 +219,14 @@ bool overrides_metric(const Draft& draft) {
            (tested.contains(draft.model().field(ref->id).name) ||
             left_out.contains(name_words(draft.model().field(ref->id).name).front()));
   };
-  bool found = std::ranges::any_of(draft.call.breakdowns,
-                                   [&](const plan::Breakdown& breakdown) { return is_tested(&breakdown.field); });
   plan::Condition all = draft.call.where;
   for (const plan::Term& term : draft.terms()) all = plan::all_of(all, term.aggregate.where);
-  plan::for_each_test(all, [&](const plan::Condition& test) {
-    const plan::FieldRef* ref = plan::tested_field(test);
-    found |= is_tested(ref) && !draft.model().field(ref->id).hidden;
-  });
-  return found;
+  return std::ranges::any_of(draft.call.breakdowns,
+                             [&](const plan::Breakdown& breakdown) { return is_tested(&breakdown.field); }) ||
+         plan::has_test(all, [&](const plan::Condition& test) {
+           const plan::FieldRef* ref = plan::tested_field(test);
+           return is_tested(ref) && !draft.model().field(ref->id).hidden;
+         });
 }
 
 // A refusal stands as a rival, so that a weaker reading is never answered in its place.
@@ -282,6 +281,7 @@ class Weigher {
     measure_distances(reading, request, draft);
     const bool has_suggestion = reading.has_suggestion();
     reading.functions = attempt.functions;
+    reading.dates = attempt.dates;
     if (reading.plan) {
       const auto used = ids_used(*reading.plan, context_.model);
       if (!accounts_for_words(cover, attempt, used) || borrows_adjective(reading, request, context_.model) ||

@@ -9,7 +9,7 @@
 #include <algorithm>
 #include <map>
 #include <span>
-#include "language/chart.h"
+#include "language/covers.h"
 
 namespace crossfoot::language {
 
@@ -23,13 +23,15 @@ struct Reading {
   std::vector<int> distances;                    // of each leaf's field from the noun that it is said of, in joins
   std::set<std::string> tables;                  // that it reads
   std::map<std::string, std::string> functions;  // chosen for bare measures, by field
+  std::map<std::string, std::string> dates;      // guessed for tables with no evident one, by table
   bool overrides_metric = false;                 // it filters or splits by what a metric's own filter tests
   bool says_list = false;
 
   [[nodiscard]] bool has_suggestion() const {
     return std::ranges::contains(leaves, Leaf::Match::suggested, &Leaf::match);
   }
-  [[nodiscard]] bool is_sure() const { return plan && !is_guess && !has_suggestion(); }
+  [[nodiscard]] bool rests_on_guess() const { return is_guess || !dates.empty(); }
+  [[nodiscard]] bool is_sure() const { return plan && !rests_on_guess() && !has_suggestion(); }
 };
 
 constexpr int across_many = 100;  // the distance of a field that is reached only through related rows

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <ranges>
 
+#include <map>
 #include "language/english.h"
 
 namespace crossfoot::language {
@@ -60,6 +61,22 @@ const Item* find_denied(const Parse& parse, catalog::Policy policy) {
            is_denied(item) && !means_people() && std::ranges::none_of(parse.leaves, may_be_meant);
   });
   return found == parse.leaves.end() ? nullptr : &*found;
+}
+
+// "Days between opened and closed".
+bool asks_for_duration(const Parse& parse) {
+  std::map<std::size_t, const catalog::Field*> dates;  // by where their names end
+  for (const Item& item : parse.leaves) {
+    const catalog::Field* field = item.leaves[0].field;
+    if (field != nullptr && field->is_date() && item.leaves[0].match <= Leaf::Match::partial)
+      dates.emplace(item.end, field);
+  }
+  const auto is_other = [&](const auto& date) { return date.second != dates.begin()->second; };
+  const auto opens_span = [](const Token& first, const Token& second) {
+    return english()["span_word"].contains(singular(first.text)) && (second.text == "between" || second.text == "from");
+  };
+  return std::ranges::any_of(dates, is_other) &&
+         std::ranges::adjacent_find(parse.tokens, opens_span) != parse.tokens.end();
 }
 
 Resolution refuse_unknown(std::string_view question, const Parse& parse) {
@@ -161,6 +178,10 @@ Resolution refuse(std::string_view question, const Parse& parse) {
     return at_fault(State::unsupported,
                     fmt("This version of Crossfoot has no operation for {}.", std::get<Word>(word->phrase).value),
                     {span_of(parse, word->begin, word->end)});
+  if (asks_for_duration(parse))
+    return at_fault(State::unsupported,
+                    "Crossfoot measures the time between two dates only as a derived field. Define one in the model "
+                    "file, as date_diff('day', first, second), and ask about that.");
   if (!parse.unknown.empty()) return refuse_unknown(question, parse);
   if (const Item* word = find_word(parse, "analytic", is_unread))
     return at_fault(State::unresolved,

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include <span>
-#include "language/chart.h"
+#include "language/covers.h"
 
 namespace crossfoot::language {
 

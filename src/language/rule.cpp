@@ -15,8 +15,8 @@ Predicate both(const Predicate& a, const Predicate& b) {
 
 std::optional<Decimal> as_stored(const Decimal& value, std::string_view mark, const catalog::Field& field) {
   const bool holds_fractions = field.unit == catalog::Unit::percent;
-  if (mark.empty())
-    return holds_fractions && value > Decimal{1} && compare(value, field.max) > 0 ? std::nullopt : std::optional(value);
+  // Of a column of percentages, "over 5" is over 5%.
+  if (mark.empty()) return holds_fractions && value > Decimal{1} ? value.shifted(-2) : value;
   if (mark != "%") {
     const bool is_that_currency =
         field.currency_sign.empty() ? !holds_fractions && field.currency_field.empty() : field.currency_sign == mark;
@@ -95,6 +95,12 @@ std::optional<Measure::Term> single(const Measure& measure) {
              : std::nullopt;
 }
 
+Predicate in_form(Predicate predicate, Predicate::Form form) {
+  predicate.form = form;
+  predicate.is_exception = predicate.is_part = false;
+  return predicate;
+}
+
 Predicate negation(Predicate predicate) {
   predicate.condition = {plan::Not{std::move(predicate.condition)}};
   predicate.form = Predicate::Form::negated;
@@ -111,7 +117,7 @@ Predicate in_period(const plan::FieldRef& ref, const Period& period, Predicate::
 }
 
 Predicate at_event_time(const Period& period, Predicate::Form form) {
-  return in_period({std::string(plan::event_time_id)}, period, form);
+  return in_period(plan::event_time_ref(), period, form);
 }
 
 plan::Condition with_date_of(const plan::Condition& first, const plan::Condition& second) {

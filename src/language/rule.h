@@ -18,6 +18,11 @@ struct Context {
   const catalog::Model& model;
   catalog::Policy policy;
   const plan::ValueLookup& lookup;
+
+  // Whether the caller may be told which values the column has.
+  [[nodiscard]] bool shows_values(const catalog::Field& field) const {
+    return !policy.denies(field) && (field.sensitive_for.empty() || model.viewer.min_group_size <= 1);
+  }
 };
 
 // What a pattern matched, by position in the pattern.
@@ -72,6 +77,7 @@ std::span<const Rule> joint_rules();
 std::span<const Rule> noun_rules();
 std::span<const Rule> period_rules();
 std::span<const Rule> predicate_rules();
+std::span<const Rule> logic_rules();
 std::span<const Rule> measure_rules();
 std::span<const Rule> group_rules();
 std::span<const Rule> ranking_rules();
@@ -107,6 +113,7 @@ inline Measure::Term term_of(const Scale& scale) {
 }
 inline bool is_by_value(const Group& group) { return group.keys[0].subject && group.keys[0].subject->is_by_value; }
 std::optional<Predicate> flag_is(const Attribute& attribute, bool wanted, Predicate::Form form = Predicate::Form::bare);
+Predicate in_form(Predicate predicate, Predicate::Form form);
 Predicate negation(Predicate predicate);
 Predicate at_event_time(const Period& period, Predicate::Form form);
 Predicate in_period(const plan::FieldRef& ref, const Period& period, Predicate::Form form);
@@ -118,6 +125,9 @@ Strings tested_entities(const plan::Condition& condition, const catalog::Model& 
 std::vector<const catalog::Field*> quantities_sold(const catalog::Model& model);
 // Whether a word of the field's name is in that list of english.words.
 bool is_named(const catalog::Field& field, std::string_view list);
+inline bool is_plainly_good(const catalog::Field& field) {
+  return is_named(field, "good_noun") && !is_named(field, "bad_noun");
+}
 // Whole numbers that are few enough to be groups, such as grades.
 bool has_steps(const catalog::Field& field);
 // Whole numbers that are very few, though they may add up: rows can be counted by them.

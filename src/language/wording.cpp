@@ -4,6 +4,7 @@
 
 #include "catalog/routes.h"
 #include "core/enums.h"
+#include "language/abridgement.h"
 #include "language/english.h"
 #include "language/spelling.h"
 #include "plan/binding.h"
@@ -46,17 +47,21 @@ class Writer {
       : plan_(plan), call_(call), model_(model), style_(style), spelling_{model, style} {}
 
   [[nodiscard]] std::string question() const {
+    const auto brief = style_ == Style::exact || !call_.entity.empty() ? std::nullopt : abridged(call_.measures);
     Strings measures;
-    for (const plan::Measure& one : call_.measures) measures.push_back(measure(one));
-    // Where it is named again, a measure that stands twice goes by its place.
+    for (const plan::Measure& one : brief ? std::span<const plan::Measure>() : std::span(call_.measures))
+      measures.push_back(measure(one));
+    if (brief) measures = {abridgement(*brief)};
+    // Where it is named again, a measure that stands twice, or is left unsaid, goes by its place.
     const auto named = [&](std::int64_t position) {
-      return std::ranges::find(measures, measures[position]) - measures.begin() == position
-                 ? measures[position]
-                 : fmt("measure {}", position + 1);
+      const bool has_name = brief ? position == brief->outcome()
+                                  : std::ranges::find(measures, measures[position]) - measures.begin() == position;
+      return has_name ? measures[brief ? 0 : position] : fmt("measure {}", position + 1);
     };
     Strings parts;
     const auto& top = call_.top;
     const bool leads_with_top = top && style_ != Style::exact && measures.size() == 1 && call_.entity.empty() &&
+                                named(top->measure) == measures.front() &&
                                 (top->per.empty() || top->per.back() + 1 == std::ssize(top->per));
     const std::string top_words =
         top ? fmt("{} {}", top->direction == plan::Direction::descending ? "top" : "bottom", top->count) : "";
@@ -77,7 +82,7 @@ class Writer {
     for (const auto& [position, comparator, value] : call_.having)
       parts.push_back(fmt("{} {} {} {}", call_.shape == plan::Shape::yes_no ? "and whether" : "having",
                           named(position) + (call_.shape == plan::Shape::yes_no ? " is" : ""),
-                          comparator_words(comparator), to_text(value)));
+                          comparator_words(comparator), number(value, unit_of(position))));
     if (top && !leads_with_top) {
       parts.back() += ",";
       parts.push_back(fmt("{} by {}", top_words, named(top->measure)));
@@ -127,10 +132,22 @@ class Writer {
     return spelling_.things(entity, many);
   }
 
-  [[nodiscard]] std::string literal(const Value& value) const {
+  [[nodiscard]] catalog::Unit unit_of(std::int64_t measure) const {
+    return plan::columns_of(call_, model_).at(call_.breakdowns.size() + measure).unit;
+  }
+
+  // Percentages are held as fractions.
+  [[nodiscard]] static std::string number(const Value& value, catalog::Unit unit) {
+    const auto* exact = std::get_if<Decimal>(&value);
+    const auto hundredfold = exact != nullptr && unit == catalog::Unit::percent ? exact->shifted(2) : std::nullopt;
+    return hundredfold ? hundredfold->without_trailing_zeros().to_string() + "%" : to_text(value);
+  }
+
+  [[nodiscard]] std::string literal(const Value& value, const plan::FieldRef& of) const {
     const auto* text = std::get_if<std::string>(&value);
-    if (text == nullptr) return to_text(value);
-    const auto is_plain = [](char c) { return is_lower(c) || is_upper(c) || is_digit(c) || !is_ascii(c) || c == ' '; };
+    const Field* field = model_.find_field(of.id);
+    if (text == nullptr) return number(value, field != nullptr ? field->unit : catalog::Unit::none);
+    const auto is_plain = [](char c) { return is_alphanumeric(c) || !is_ascii(c) || c == ' '; };
     const bool stands_bare = style_ == Style::natural && !text->empty() && std::ranges::all_of(*text, is_plain) &&
                              !is_grammar(tokenise_phrase(*text));
     return stands_bare ? *text : '"' + replaced(*text, "\"", "\"\"") + '"';
@@ -165,6 +182,21 @@ class Writer {
     return is_operand && !plan::is_measure<plan::Aggregate>(whole) && !plan::is_measure<plan::Metric>(whole)
                ? "(" + text + ")"
                : text;
+  }
+
+  [[nodiscard]] std::string abridgement(const Abridgement& brief) const {
+    const auto* rows = std::get_if<plan::Aggregate>(&brief.core.node);
+    const bool is_share = brief.op == plan::Operator::ratio;
+    const bool is_of_rows = is_share && rows != nullptr && !rows->field;
+    const std::string head =
+        fmt("{}{}", abridgement_words(brief.op), is_of_rows ? things(rows->entity) : measure(brief.core));
+    if (brief.back)
+      return fmt("{} ({} {} earlier)", head, brief.starts_with_base ? "from" : "against",
+                 plan::length_words(brief.back->count, brief.back->unit.grain, brief.back->unit.fiscal));
+    const std::string subject = own_filter_of(brief.subject);
+    if (is_share) return head + subject;
+    return brief.starts_with_base ? fmt("{} from{} to{}", head, own_filter_of(brief.base), subject)
+                                  : fmt("{}{} against{}", head, subject, own_filter_of(brief.base));
   }
 
   [[nodiscard]] std::string windowed(const plan::Windowed& window) const {
@@ -261,7 +293,7 @@ class Writer {
 
   [[nodiscard]] std::string members(const plan::InSet& set) const {
     Strings values;
-    for (const Value& value : set.values) values.push_back(literal(value));
+    for (const Value& value : set.values) values.push_back(literal(value, set.field));
     return join(values, " or ");
   }
 
@@ -279,7 +311,8 @@ class Writer {
         [&](const plan::AnyOf& any) { return junction(any.parts, " or ", is_part); },
         [&](const plan::Not& negated) { return negation(*negated.part); },
         [&](const plan::Compare& test) {
-          return fmt("{} is {} {}", name(test.field), comparator_words(test.comparator), literal(test.value));
+          return fmt("{} is {} {}", name(test.field), comparator_words(test.comparator),
+                     literal(test.value, test.field));
         },
         [&](const plan::InSet& set) {
           if (set.values == Row{false, true}) return fmt("({0} is false or {0} is true)", name(set.field));

@@ -121,7 +121,7 @@ class AnalysisChecks {
     const InPeriod* period = only_period(call_.where);
     const FieldRef time = call_.shape == Shape::series ? call_.breakdowns[0].field
                           : period != nullptr          ? period->field
-                                                       : FieldRef{std::string(event_time_id)};
+                                                       : event_time_ref();
     for (const Term& term : terms_of(call_, model_)) TRY(bind_field(model_, term, time));
     return require(period_of(call_, time) && (period == nullptr || period->field == time) &&
                        (period != nullptr || without_periods(call_.where) == call_.where),

@@ -46,6 +46,13 @@ Column figures_named(std::string name, catalog::Unit unit = catalog::Unit::none)
   return {.name = std::move(name), .is_measure = true, .unit = unit, .is_quantity = true};
 }
 
+// "Share of trips", for that of their number.
+Column share_column(std::string_view of) {
+  constexpr std::string_view counting = "number of ";
+  return figures_named(fmt("share of {}", of.substr(of.starts_with(counting) ? counting.size() : 0)),
+                       catalog::Unit::percent);
+}
+
 Column aggregate_column(const Aggregate& aggregate, const Model& model) {
   const std::string words = function_words(aggregate);
   const std::string filtered = filter_mark(aggregate.where);
@@ -144,8 +151,12 @@ class MeasureColumns {
     const bool are_alike =
         left.unit == right.unit && left.currency_sign == right.currency_sign && left.unit_name == right.unit_name;
     if (arithmetic.op == Operator::ratio && is_part_of(*arithmetic.left, *arithmetic.right))
-      return figures_named("share of " + right.name, catalog::Unit::percent);
+      return share_column(left.name);
     if (arithmetic.op == Operator::change) {
+      const auto* shifted = std::get_if<Shifted>(&arithmetic.right->node);
+      if (shifted != nullptr && shifted->of == arithmetic.left)
+        column.name = fmt("{}change in {} from{}", left.unit == catalog::Unit::percent ? "relative " : "", left.name,
+                          right.name.substr(left.name.size()));
       column.unit = catalog::Unit::percent;
     } else if (arithmetic.op == Operator::ratio || arithmetic.op == Operator::product
                    ? is_bare(right) && (arithmetic.op == Operator::ratio || left.unit != catalog::Unit::percent)
@@ -159,7 +170,7 @@ class MeasureColumns {
   [[nodiscard]] Column of_window(const Windowed& window) const {
     Column column = part(*window.of);
     switch (window.kind) {
-      case WindowKind::share: return figures_named("share of " + column.name, catalog::Unit::percent);
+      case WindowKind::share: return share_column(column.name);
       case WindowKind::rank: return figures_named("rank by " + column.name);
       case WindowKind::growth: return figures_named("growth in " + column.name, catalog::Unit::percent);
       case WindowKind::running_total: column.name.insert(0, "running "); break;

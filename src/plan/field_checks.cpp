@@ -182,8 +182,7 @@ Result<> FieldChecks::check_metric(const Metric& use) const {
     Strings read = fold->filters;
     if (!fold->field.empty()) read.push_back(fold->field);
     const Term term = term_of(*fold, *metric, {});
-    if (term.is_moved())
-      read.push_back(TRY(at("metric", bind_field(model, term, {std::string(event_time_id)}))).field->id);
+    if (term.is_moved()) read.push_back(TRY(at("metric", bind_field(model, term, event_time_ref()))).field->id);
     for (const std::string& id : read) TRY(at("metric", check_settled(model.field(id).open, id)));
     TRY(at("where", check_condition(term, use.where)));
   }

@@ -100,7 +100,7 @@ class Framer {
   [[nodiscard]] bool has(Kind kind) const { return std::ranges::contains(moves_, kind, &Move::kind); }
 
   [[nodiscard]] Result<FieldRef> choose_axis() const {
-    if (term_.is_moved()) return term_.dated(FieldRef{std::string(event_time_id)});
+    if (term_.is_moved()) return term_.dated(event_time_ref());
     const auto series = std::ranges::find_if(call_.breakdowns, is_by<ByGrain>);
     if (series != call_.breakdowns.end()) return term_.dated(series->field);
     std::optional<FieldRef> axis;

@@ -66,6 +66,8 @@ struct FieldRef {
   auto operator<=>(const FieldRef&) const = default;
 };
 
+inline FieldRef event_time_ref() { return {std::string(event_time_id)}; }
+
 struct Condition;
 
 struct AllOf {

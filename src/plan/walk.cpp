@@ -36,6 +36,12 @@ void for_each_test(const Condition& condition, const std::function<void(const Co
   });
 }
 
+bool has_test(const Condition& condition, const std::function<bool(const Condition&)>& fits) {
+  bool found = false;
+  for_each_test(condition, [&](const Condition& test) { found |= fits(test); });
+  return found;
+}
+
 Condition with_fields(const Condition& condition, const std::function<void(FieldRef&)>& change) {
   Condition copy = condition;
   match(copy.node, [&](auto& node) {

@@ -20,6 +20,7 @@ const FieldRef* tested_field(const Condition& condition);
 
 // Visits each test under and, or and not. A HasRelated is one test: what is inside it concerns other rows.
 void for_each_test(const Condition& condition, const std::function<void(const Condition&)>& visit);
+bool has_test(const Condition& condition, const std::function<bool(const Condition&)>& fits);
 // A copy in which `change` has seen the field of each of those tests.
 Condition with_fields(const Condition& condition, const std::function<void(FieldRef&)>& change);
 

@@ -130,7 +130,7 @@ class Binder {
 
   // Any date but the measures' own must be named.
   Result<plan::FieldRef> date(Part& part) const {
-    if (part.text("id").empty()) return plan::FieldRef{std::string(plan::event_time_id)};
+    if (part.text("id").empty()) return plan::event_time_ref();
     const Field* field = TRY(part.column());
     const auto is_own = [&](const Measure& measure) {
       return plan::event_time(model_, plan::terms_of(measure, model_).front()) == field;

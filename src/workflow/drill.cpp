@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <ranges>
 
+#include "catalog/personal_text.h"
 #include "plan/terms.h"
 #include "plan/walk.h"
 
@@ -23,8 +24,8 @@ std::optional<Condition> filter_for(const Breakdown& breakdown, const Value& lab
   return match(
       breakdown.by,
       [&](const plan::ByValue& by) {
-        return by.pseudonymous || to_text(label).contains("[hidden]") ? Filter()
-                                                                      : Condition{plan::InSet{field, {label}}};
+        return by.pseudonymous || to_text(label).contains(catalog::mask) ? Filter()
+                                                                         : Condition{plan::InSet{field, {label}}};
       },
       [&](const plan::ByGrain& by) {
         return as_date(label).transform([&](Date first) {

@@ -44,7 +44,7 @@ Json trace_of(const Turn& turn) {
 int personal_hits(const Turn& turn) {
   const std::string& question = turn.question;
   const auto is_masked = [](const Value& cell) {
-    return std::holds_alternative<std::string>(cell) && std::get<std::string>(cell).contains("[hidden]");
+    return std::holds_alternative<std::string>(cell) && std::get<std::string>(cell).contains(catalog::mask);
   };
   const auto* stopped = std::get_if<Stopped>(&turn.outcome);
   const auto* answered = std::get_if<Answered>(&turn.outcome);

@@ -64,13 +64,12 @@ function Tile({ report, rerun, onUnpin }: { report: Report; rerun?: Rerun; onUnp
     <article className="tile">
       <div className="tile-head">
         <h2>{report.title}</h2>
-
         <Button look="quiet" icon="close" label={`Unpin ${report.title}`} onClick={onUnpin} />
       </div>
       {rerun?.answer ? (
         <AnswerCard answer={rerun.answer} brief>
           <Button look="quiet" icon="ask" onClick={() => conversation.rerun(report)}>
-            Follow up{" "}
+            Follow up
           </Button>
           <small className="ran-at">{moment(rerun.at)}</small>
         </AnswerCard>
