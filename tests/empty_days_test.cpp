@@ -38,10 +38,52 @@ TEST(EmptyDays, AColumnThatRepeatsTheDateSharesTheDaysOut) {
 
 TEST(EmptyDays, AYearOfSomethingElseDoesNot) {
   std::string csv = "date,year,revenue\n";
-  for (int i = 0; i < 731; ++i)
-    csv += fmt("{},{},{}\n", Date::of(2024, 1, 1)->plus(i, Grain::day).iso(), 2024 + i % 2, 100 + i % 7);
+  // Both on even days, and only the first on odd ones.
+  for (int i = 0; i < 2 * 731; ++i) {
+    if (i % 4 < 3)
+      csv += fmt("{},{},{}\n", Date::of(2024, 1, 1)->plus(i / 2, Grain::day).iso(), 2024 + i % 2, 100 + i % 7);
+  }
   const auto session = Sandbox({{"records.csv", csv}}).open();
   EXPECT_EQ(fact(ask(session, "does total revenue differ by year"), "observations"), 2 * 731);
+}
+
+// Of 400 days, every fourth is wet. North takes 99 or 101 on each, and South 50 on every other dry day and 100 on every
+// other wet one.
+const workflow::Session& with_weather() {
+  static const workflow::Session session = [] {
+    std::string csv = "date,weather,region,revenue\n";
+    for (int i = 0; i < 400; ++i) {
+      const std::string day = fmt("{},{}", Date::of(2024, 1, 1)->plus(i, Grain::day).iso(), i % 4 == 0 ? "Wet" : "Dry");
+      csv += fmt("{},North,{}\n", day, i / 4 % 2 == 0 ? 99 : 101);
+      if (i / 4 % 2 == 0) csv += fmt("{},South,{}\n", day, i % 4 == 0 ? 100 : 50);
+    }
+    return Sandbox({{"records.csv", csv}}).open();
+  }();
+  return session;
+}
+
+TEST(EmptyDays, AColumnThatDescribesTheDaySharesTheDaysOut) {
+  const workflow::Turn turn = ask(with_weather(), "is total revenue significantly higher for Wet than for Dry");
+  EXPECT_EQ(fact(turn, "observations"), 400);
+  EXPECT_NEAR(fact(turn, "difference"), 150 - 125, 1e-9);
+  EXPECT_HAS(turn.text(), "per recorded day");
+  EXPECT_EQ(fact(ask(with_weather(), "does total revenue differ by weather"), "observations"), 400);
+}
+
+TEST(EmptyDays, AFilterOnSuchAColumnKeepsTheEmptyDaysOfAGroup) {
+  const workflow::Turn turn =
+      ask(with_weather(), "is total revenue significantly higher for North than for South where weather is Wet");
+  EXPECT_EQ(fact(turn, "observations"), 2 * 100);
+  EXPECT_NEAR(fact(turn, "difference"), 100 - 50, 1e-9);
+}
+
+TEST(EmptyDays, DaysWithRowsAreNotGivenAsTheLengthOfAMonth) {
+  std::string csv = "date,revenue\n";
+  for (int i = 0; i < 62; ++i) {
+    if (i < 10 || i > 12) csv += fmt("{},{}\n", Date::of(2025, 7, 1)->plus(i, Grain::day).iso(), 100 + i % 3);
+  }
+  EXPECT_HAS(ask(Sandbox({{"records.csv", csv}}).open(), "why did revenue rise in August 2025").text(),
+             "The periods have 31 and 28 days with rows");
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include "analysis/day_filter.h"
 #include "analysis/distributions.h"
 #include "analysis/methods.h"
+#include "analysis/recorded_days.h"
 #include "analysis/units.h"
 #include "plan/analyses.h"
 #include "plan/cadence.h"
@@ -92,9 +93,8 @@ class Comparer {
   // Totals are compared by the day. For each row, they would answer another question.
   [[nodiscard]] Result<Observed> observed(bool takes_values) const {
     const plan::InPeriod* period = plan::only_period(call_.where);
-    const auto days = buckets_of(
-        model_, call_,
-        time().value_or(period != nullptr ? period->field : plan::FieldRef{std::string(plan::event_time_id)}));
+    const auto days =
+        buckets_of(model_, call_, time().value_or(period != nullptr ? period->field : plan::event_time_ref()));
     if (days && plan::adds_up(call_.measures[0], model_, true)) return Observed{call_, *days};
     Observed made = TRY(takes_values ? values_observed(model_, call_) : totals_observed(model_, call_));
     const auto terms = plan::terms_of(call_, model_);
@@ -147,10 +147,20 @@ class Comparer {
     const bool counts_empty = of == Of::totals && observed.unit.is_in_time && made_.is_per_unit;
     const DayFilter filter =
         counts_empty ? TRY(DayFilter::of(inquiry_, call_, sides_, observed.unit.keys[0].field)) : DayFilter();
+    const auto recorded =
+        counts_empty ? TRY(recorded_days(inquiry_, call_, sides_, observed.unit, filter)) : std::nullopt;
+    if (recorded) made_.unit = "recorded " + made_.unit;
+    const auto buckets = [&](const plan::Summary& summary) {
+      if (!recorded) return buckets_in(summary, observed.unit, filter);
+      const auto own = std::ranges::find_if(recorded->groups, [&](const plan::Summary& days) {
+        return days.side == summary.side && (days.labels.empty() || days.labels == summary.labels);
+      });
+      return static_cast<double>(own != recorded->groups.end() ? own->count : summary.count);
+    };
     std::vector<Group> groups;
     for (const plan::Summary& summary : TRY(inquiry_.sample(sampling)).groups) {
       Group group{summary.labels.empty() ? Value() : summary.labels[0],
-                  Moments(counts_empty ? filled_up(summary, buckets_in(summary, observed.unit, filter)) : summary)};
+                  Moments(counts_empty ? filled_up(summary, buckets(summary)) : summary)};
       group.estimate = of == Of::totals ? formula_->estimate(group.moments)
                                         : Estimate{group.moments.count, group.moments.means[0],
                                                    summary.count > 1 ? group.moments.variance() : 0};

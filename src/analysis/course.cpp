@@ -114,7 +114,7 @@ double trading_days(Date start, Date end, const std::vector<double>& weights) {
 
 Result<Course> chart_course(Inquiry& inquiry, plan::Method method) {
   const plan::InPeriod* asked = plan::only_period(inquiry.call().where);
-  const plan::InPeriod period = asked != nullptr ? *asked : plan::InPeriod{{std::string(plan::event_time_id)}};
+  const plan::InPeriod period = asked != nullptr ? *asked : plan::InPeriod{plan::event_time_ref()};
   const History history = TRY(read_history(inquiry, inquiry.call(), {period.field, plan::ByGrain{Grain::month}}));
   if (!period.until) TRY(require_going(history));
   const auto weights = history.series.adds_up ? TRY(weekday_weights(inquiry, period.field)) : std::vector<double>();

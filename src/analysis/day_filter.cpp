@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <functional>
-#include <set>
 
 #include "plan/binding.h"
 #include "plan/walk.h"
@@ -49,22 +48,30 @@ Result<bool> repeats(Inquiry& inquiry, const plan::Term& term, const plan::Field
 
 }  // namespace
 
-Result<DayFilter> DayFilter::of(Inquiry& inquiry, const plan::Call& call, const std::vector<plan::Condition>& sides,
-                                const plan::FieldRef& time) {
-  const catalog::Model& model = inquiry.model();
+std::set<plan::FieldRef> fields_used(const plan::Call& call, const std::vector<plan::Condition>& sides) {
   std::set<plan::FieldRef> used;
   for (const plan::Breakdown& breakdown : call.breakdowns) used.insert(breakdown.field);
   plan::for_each_test(plan::all_of(call.where, {plan::AnyOf{sides}}), [&](const plan::Condition& test) {
     if (const plan::FieldRef* ref = plan::tested_field(test)) used.insert(*ref);
   });
+  return used;
+}
+
+Result<DayFilter> DayFilter::of(Inquiry& inquiry, const plan::Call& call, const std::vector<plan::Condition>& sides,
+                                const plan::FieldRef& time) {
+  const catalog::Model& model = inquiry.model();
   DayFilter made;
   made.times_ = {time, {plan::field_of(model, call, time).id, time.via}};
   const plan::Term first = plan::terms_of(call, model).front();
-  for (const plan::FieldRef& column : used) {
+  for (const plan::FieldRef& column : fields_used(call, sides)) {
     const auto part = part_suggested(plan::field_of(model, call, column));
     if (part && TRY(repeats(inquiry, first, column, time, *part))) made.parts_.emplace(column, *part);
   }
   return made;
+}
+
+bool DayFilter::knows(const plan::FieldRef& column) const {
+  return std::ranges::contains(times_, column) || parts_.contains(column);
 }
 
 bool DayFilter::leaves_out(const plan::Condition& where, Date day) const {

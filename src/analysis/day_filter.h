@@ -2,19 +2,25 @@
 #pragma once
 
 #include <map>
+#include <set>
 
 #include "analysis/inquiry.h"
 
 namespace crossfoot::analysis {
 
+// By the breakdowns, the filter and the sides.
+std::set<plan::FieldRef> fields_used(const plan::Call& call, const std::vector<plan::Condition>& sides);
+
 class DayFilter {
  public:
   enum class Part { year, month, weekday };
 
-  // Asks the data which columns of the call's breakdowns and filter, and of the sides, only repeat a part of `time`.
+  // Asks the data which of those columns only repeat a part of `time`.
   static Result<DayFilter> of(Inquiry& inquiry, const plan::Call& call, const std::vector<plan::Condition>& sides,
                               const plan::FieldRef& time);
 
+  // Whether it is the date, or repeats a part of it.
+  [[nodiscard]] bool knows(const plan::FieldRef& column) const;
   // Whether it keeps no row of that day, whatever else the row holds. The condition must be in normal form.
   [[nodiscard]] bool leaves_out(const plan::Condition& where, Date day) const;
 

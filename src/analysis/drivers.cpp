@@ -212,6 +212,7 @@ class Explainer {
     // Where most days have no row, that is the trade and not the calendar.
     if (bucket.name == "day" && 2 * (lengths.counts[0] + lengths.counts[1]) < days(0) + days(1))
       lengths.counts = {days(0), days(1)};
+    lengths.are_whole = bucket.name == "day" && lengths.counts == std::array<std::int64_t, 2>{days(0), days(1)};
     if (20 * std::abs(lengths.counts[0] - lengths.counts[1]) > lengths.counts[1]) made_.lengths = lengths;
     return {};
   }

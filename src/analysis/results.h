@@ -168,8 +168,9 @@ struct Explanation {
   std::optional<Factors> factors;
   std::optional<Split> of_each;  // where nothing stands out in a total, and something does in its average
   struct Lengths {
-    std::string unit;  // days or weeks with rows
+    std::string unit;
     std::array<std::int64_t, 2> counts;
+    bool are_whole = false;  // otherwise only those with rows are counted
   };
   std::optional<Lengths> lengths;               // of a total's periods, where they differ
   std::optional<double> change_a_year_earlier;  // where it was much the same, beyond growth

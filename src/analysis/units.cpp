@@ -80,7 +80,7 @@ Result<Unit> unit_of(const Model& model, const plan::Call& call) {
     counted = term.aggregate.field;
   }
   if (counted) return values_of(model, *counted);
-  if (entities.size() > 1) return buckets_of(model, call, {std::string(plan::event_time_id)});
+  if (entities.size() > 1) return buckets_of(model, call, plan::event_time_ref());
   // The lines of one order share its fate, so they are not separate evidence.
   for (const catalog::Join& join : model.joins) {
     const Field& from = model.field(join.from);

@@ -302,7 +302,7 @@ class DriverTeller {
   }
 
   [[nodiscard]] Phrase lengths() const {
-    const auto& [unit, counts] = *found_.lengths;
+    const auto& [unit, counts, are_whole] = *found_.lengths;
     const plan::Column each = mean_column(figure_, "for each " + unit);
     return {"the periods have ",
             named("length", whole(counts[0])),
@@ -310,7 +310,7 @@ class DriverTeller {
             named("base length", whole(counts[1])),
             " ",
             quoted("unit", plural(unit)),
-            "; for each it is ",
+            are_whole ? "; for each it is " : " with rows; for each it is ",
             Fact{each, each_day(0)},
             " against ",
             Fact{each, each_day(1)},

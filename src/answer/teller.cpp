@@ -24,7 +24,11 @@ std::string Teller::heading(const plan::Condition& filter) const {
   const auto* text = set != nullptr && set->values.size() == 1 ? std::get_if<std::string>(set->values.data()) : nullptr;
   if (text != nullptr)
     return speaks_for_itself(*text) ? *text : fmt("{} {}", plan.model().field(set->field.id).name, *text);
-  const std::string said = words_(filter);
+  // The sentences say which date it is.
+  const auto* period = std::get_if<plan::InPeriod>(&filter.node);
+  const std::string said =
+      words_(period != nullptr ? plan::Condition{plan::InPeriod{plan::event_time_ref(), period->from, period->until}}
+                               : filter);
   const bool has_preposition = said.starts_with("in ") || said.starts_with("on ") || said.starts_with("from ");
   return has_preposition ? said.substr(said.find(' ') + 1) : said.starts_with("where ") ? "rows " + said : said;
 }

@@ -1,0 +1,15 @@
+// A column such as "holiday" describes a whole day, and does not share out its rows as a region does. A day with
+// another value is then no day of nothing, and a day with no rows cannot be placed.
+#pragma once
+
+#include "analysis/day_filter.h"
+
+namespace crossfoot::analysis {
+
+// For each side and group, a count of the buckets that have rows and that such columns give it. Empty if the call and
+// the sides use no such column. A group has no label unless the call's breakdown is one of them, or the date.
+Result<std::optional<plan::Sample>> recorded_days(Inquiry& inquiry, const plan::Call& call,
+                                                  const std::vector<plan::Condition>& sides, const Unit& bucket,
+                                                  const DayFilter& calendar);
+
+}  // namespace crossfoot::analysis
