@@ -67,6 +67,7 @@ TEST(EmptyDays, AColumnThatDescribesTheDaySharesTheDaysOut) {
   EXPECT_EQ(fact(turn, "observations"), 400);
   EXPECT_NEAR(fact(turn, "difference"), 150 - 125, 1e-9);
   EXPECT_HAS(turn.text(), "per recorded day");
+  EXPECT_FALSE(turn.text().contains("in several groups"));
   EXPECT_EQ(fact(ask(with_weather(), "does total revenue differ by weather"), "observations"), 400);
 }
 

@@ -76,6 +76,7 @@ TEST(Planted, TheSpikeIsOneDayOfOneChannel) {
 
 TEST(Planted, SoAreTheSeasonTheWeekAndTheGrowth) {
   const std::string season = claim(ask(shop_demo(), "Is revenue seasonal?"), 1);
+  EXPECT_HAS(ask(shop_demo(), "Is there a trend in revenue?").planned()->reading, "trend test of");
   EXPECT_HAS(season, "highest in December");
   EXPECT_HAS(season, "lowest in February");
   const Table days = draft_of(ask(shop_demo(), "Does revenue differ by weekday?")).rows;

@@ -150,6 +150,8 @@ class Comparer {
     const auto recorded =
         counts_empty ? TRY(recorded_days(inquiry_, call_, sides_, observed.unit, filter)) : std::nullopt;
     if (recorded) made_.unit = "recorded " + made_.unit;
+    if (made_.shares_units && (filter.knows(*split()) || (recorded && recorded->columns.contains(*split()))))
+      made_.shares_units = false;
     const auto buckets = [&](const plan::Summary& summary) {
       if (!recorded) return buckets_in(summary, observed.unit, filter);
       const auto own = std::ranges::find_if(recorded->groups, [&](const plan::Summary& days) {

@@ -42,7 +42,7 @@ Result<bool> describes_days(Inquiry& inquiry, const plan::Call& rows, const plan
 
 }  // namespace
 
-Result<std::optional<plan::Sample>> recorded_days(Inquiry& inquiry, const plan::Call& call,
+Result<std::optional<RecordedDays>> recorded_days(Inquiry& inquiry, const plan::Call& call,
                                                   const std::vector<plan::Condition>& sides, const Unit& bucket,
                                                   const DayFilter& calendar) {
   const plan::Term first = plan::terms_of(call, inquiry.model()).front();
@@ -77,7 +77,9 @@ Result<std::optional<plan::Sample>> recorded_days(Inquiry& inquiry, const plan::
   }
   std::vector<plan::Condition> day_sides;
   std::ranges::transform(sides, std::back_inserter(day_sides), of_days);
-  return TRY(inquiry.sample(TRY(inquiry.sampling(rows, day_sides, dated, plan::Sampling::Of::totals, true))));
+  const plan::Sampling sampling = TRY(inquiry.sampling(rows, day_sides, dated, plan::Sampling::Of::totals, true));
+  plan::Sample sample = TRY(inquiry.sample(sampling));
+  return RecordedDays{std::move(daily), std::move(sample.groups)};
 }
 
 }  // namespace crossfoot::analysis

@@ -6,9 +6,15 @@
 
 namespace crossfoot::analysis {
 
-// For each side and group, a count of the buckets that have rows and that such columns give it. Empty if the call and
-// the sides use no such column. A group has no label unless the call's breakdown is one of them, or the date.
-Result<std::optional<plan::Sample>> recorded_days(Inquiry& inquiry, const plan::Call& call,
+struct RecordedDays {
+  std::set<plan::FieldRef> columns;
+  // For each side and group, a count of the buckets that have rows and that those columns give it. A group has no label
+  // unless the call's breakdown is one of them, or the date.
+  std::vector<plan::Summary> groups;
+};
+
+// Empty if the call and the sides use no such column.
+Result<std::optional<RecordedDays>> recorded_days(Inquiry& inquiry, const plan::Call& call,
                                                   const std::vector<plan::Condition>& sides, const Unit& bucket,
                                                   const DayFilter& calendar);
 
