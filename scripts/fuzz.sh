@@ -7,6 +7,8 @@ set -euo pipefail
 source scripts/environment.sh
 
 work=$cache/fuzz
+# A stack for each allocation takes a sixth of the time. The sanitized tests give them when they replay a find.
+export ASAN_OPTIONS=malloc_context_size=0
 
 fuzz() {
   local target=$1 log=$work/$1.log length=300
