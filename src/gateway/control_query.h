@@ -12,6 +12,7 @@ struct ControlQuery {
   struct Columns {
     PartsOf<std::size_t> parts;
     std::optional<std::pair<std::size_t, std::size_t>> range;
+    bool operator==(const Columns&) const = default;
   };
   sql::Query query;
   std::map<std::size_t, Columns> columns;  // by input

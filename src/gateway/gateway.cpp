@@ -37,9 +37,13 @@ std::vector<Control> add_controls(const plan::ApprovedPlan& plan, const plan::Ex
   std::vector<Control> controls;
   for (const auto& inputs : scans_of(expansion)) {
     ControlQuery control = compile_control(plan, expansion, inputs, Scope::Reach::look_ups);
-    const std::size_t table = request.add_control(std::move(control.query), [&plan, &expansion, inputs] {
-      return compile_control(plan, expansion, inputs, Scope::Reach::joins).query;
-    });
+    const auto joined = [&plan, &expansion, inputs, columns = control.columns] {
+      ControlQuery other = compile_control(plan, expansion, inputs, Scope::Reach::joins);
+      // Parts that are written alike share a column, and with joins others may be. The row is read by the first layout.
+      if (other.columns != columns) other = compile_control(plan, expansion, inputs, Scope::Reach::look_ups);
+      return std::move(other.query);
+    };
+    const std::size_t table = request.add_control(std::move(control.query), joined);
     controls.push_back({std::move(control), table});
   }
   return controls;

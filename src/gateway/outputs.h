@@ -29,6 +29,7 @@ struct PartsOf {
   T rows;
   T values;
   std::optional<T> total;
+  bool operator==(const PartsOf&) const = default;
 
   // `change(part, name)` of each, in order.
   auto map(auto change) const {
