@@ -123,7 +123,8 @@ int count_shortcuts_taken(bool keeps_rollups, const std::string& prefix) {
     taken += statement.contains('"' + prefix) ? 1 : 0;
   };
   for_random_plans({effort(2)}, Algebra::basic, check);
-  for_random_plans({effort(5), 100}, Algebra::whole, check);
+  // The seventh world has a control query whose columns differ when its parents are joined.
+  for_random_plans({effort(7), 100}, Algebra::whole, check);
   for_random_plans({effort(3), 60}, Algebra::whole, check, true);
   return taken;
 }
