@@ -23,6 +23,11 @@ constexpr std::size_t max_suggestions = 4;
 constexpr std::size_t max_look_ups = 6;
 constexpr std::size_t shortest_corrected = 5;
 
+// The "'s" of a word has no bytes of its own, and may lie at the very end.
+bool is_capitalised(std::string_view question, const Token& token) {
+  return token.begin < token.end && is_upper(question[token.begin]);
+}
+
 std::vector<std::size_t> unmatched(std::size_t tokens, const std::vector<Item>& items) {
   std::vector<bool> matched(tokens);
   for (const Item& item : items)
@@ -106,7 +111,7 @@ void add_what_file_is_about(std::string_view question, Tokens tokens, const cata
   const auto joins_two = [](const std::string& word) { return english()["joining_word"].contains(word); };
   if (model.entities.size() > 1 || std::ranges::any_of(words, joins_two)) return;
   for (const std::size_t at : unmatched(tokens.size(), items)) {
-    if (at > 0 && is_upper(question[tokens[at].begin]) &&
+    if (at > 0 && is_capitalised(question, tokens[at]) &&
         (!is_english(tokens[at].text) || is_upper(question[tokens[at].end - 1])) &&
         std::ranges::contains(words, tokens[at].text))
       items.push_back({at,
@@ -185,7 +190,7 @@ void Lexicon::add_looked_up(std::string_view question, Annotation& found) const 
   const Tokens tokens = found.tokens;
   const auto is_unknown = [&](std::size_t at) { return std::ranges::contains(found.unknown, at); };
   const auto is_proper = [&](std::size_t at) {
-    return is_unknown(at) || (at > 0 && is_upper(question[tokens[at].begin])) ||
+    return is_unknown(at) || (at > 0 && is_capitalised(question, tokens[at])) ||
            tokens[at].kind == Token::Kind::number ||
            (tokens[at].glued && at + 1 < tokens.size() && tokens[at + 1].glued);
   };
@@ -209,7 +214,7 @@ void Lexicon::add_looked_up(std::string_view question, Annotation& found) const 
   found.unknown = unmatched(tokens.size(), found.leaves);
   // "Lakeview" for Lakeview Meadows.
   for (const auto& [begin, end] : spans) {
-    const auto is_name = [&](std::size_t at) { return at > 0 && is_upper(question[tokens[at].begin]); };
+    const auto is_name = [&](std::size_t at) { return at > 0 && is_capitalised(question, tokens[at]); };
     const auto positions = std::views::iota(begin, end);
     const bool is_whole = begin > 0 && (!is_name(begin - 1) || english()["padding"].contains(tokens[begin - 1].text)) &&
                           (end == tokens.size() || !is_name(end));
