@@ -138,6 +138,9 @@ TEST(Defaults, NoUnitIsInvented) {
   EXPECT_EQ(answer("port,rate\nOslo,4%\nCork,12%\n", "how many rows with rate over 10%"), "1");
   EXPECT_EQ(answer("port,rate\nOslo,4%\nCork,12%\n", "how many rows with rate over 10"), "1");
   EXPECT_EQ(answer("port,rate\nOslo,4%\nCork,320%\n", "how many rows with rate over 2"), "2");
+  for (const char* mixed : {"how many rows with rate between 1 and 5", "ports with average rate between 1 and 5"})
+    EXPECT_NE(turn_on("port,rate\nOslo,4%\nCork,12%\n", mixed).status(), workflow::Status::answered) << mixed;
+  EXPECT_EQ(answer("port,rate\nOslo,4%\nCork,12%\n", "how many rows with rate between 1% and 5%"), "1");
   EXPECT_HAS(turn_on("port,rate\nOslo,4%\nCork,12.5%\n", "how many rows with rate over 0.045").text(),
              "rate is over 4.5% is 1.");
 }

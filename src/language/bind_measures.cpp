@@ -362,6 +362,10 @@ Result<> bind_measures(Draft& draft) {
     for (const auto& [comparator, number] : having.bounds.limits) {
       const auto value = as_figure(number, draft.call.measures[position], draft.model());
       if (!value) return misreading();
+      // Of percentages, the 1 of "between 1 and 5" is a fraction and the 5 is not.
+      const Number& first = having.bounds.limits.front().second;
+      if (number.values[0] > first.values[0] && *value < as_figure(first, draft.call.measures[position], draft.model()))
+        return misreading();
       draft.call.having.push_back({position, comparator, *value});
     }
   }
