@@ -86,11 +86,27 @@ void assign_number_role(Field& field, const Name& name, const Draft& draft) {
     field.role = Role::dimension;
   } else if (as_measure) {
     field.role = *as_measure;
-    field.is_level = name.ends_with("level_in_time");
   } else {
     const bool is_scale = is_whole && field.distinct <= 12 && rows >= 5 * field.distinct;
     field.role = is_scale ? Role::dimension : Role::additive;
     field.role_is_guess = true;
+  }
+}
+
+bool names_level(const Name& name) {
+  if (name.ends_with("level_in_time")) return true;
+  return name.words().size() > 1 && name.ends_with("level_unit") &&
+         names_level(Name(join(Strings(name.words().begin(), name.words().end() - 1), " ")));
+}
+
+void mark_levels(Draft& draft) {
+  const bool holds_snapshots = std::ranges::any_of(draft.fields, [](const Field& field) {
+    return field.role == Role::time && field.distinct > 1 && Name(field.heading).has("snapshot_date");
+  });
+  for (Field& field : draft.fields) {
+    const Name name(field.heading);
+    const bool can_be_summed = field.is_measure() || field.role_is_guess;
+    field.is_level = can_be_summed && !name.has("movement") && (holds_snapshots || names_level(name));
   }
 }
 
@@ -194,6 +210,7 @@ void assign_roles(Draft& draft) {
       note_label_kinds(field, name);
     }
   }
+  mark_levels(draft);
   choose_key(draft);
   choose_labels(draft);
   choose_event_time(draft);
