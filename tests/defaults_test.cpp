@@ -138,11 +138,57 @@ TEST(Defaults, NoUnitIsInvented) {
   EXPECT_EQ(answer("port,rate\nOslo,4%\nCork,12%\n", "how many rows with rate over 10%"), "1");
   EXPECT_EQ(answer("port,rate\nOslo,4%\nCork,12%\n", "how many rows with rate over 10"), "1");
   EXPECT_EQ(answer("port,rate\nOslo,4%\nCork,320%\n", "how many rows with rate over 2"), "2");
-  for (const char* mixed : {"how many rows with rate between 1 and 5", "ports with average rate between 1 and 5"})
-    EXPECT_NE(turn_on("port,rate\nOslo,4%\nCork,12%\n", mixed).status(), workflow::Status::answered) << mixed;
   EXPECT_EQ(answer("port,rate\nOslo,4%\nCork,12%\n", "how many rows with rate between 1% and 5%"), "1");
   EXPECT_HAS(turn_on("port,rate\nOslo,4%\nCork,12.5%\n", "how many rows with rate over 0.045").text(),
              "rate is over 4.5% is 1.");
+}
+
+TEST(Defaults, ASmallNumberAgainstPercentagesIsAskedAbout) {
+  const auto session =
+      Sandbox({{"records.csv", "port,rate\nOslo,0.2%\nCork,0.8%\nRiga,3%\nBari,12%\nVigo,-7%\n"}}).open();
+  for (const auto& [question, meant] : {std::pair{"how many rows with rate over 1", "2"},
+                                        {"how many rows with rate over 0.5", "3"},
+                                        {"how many rows with rate under -1", "1"},
+                                        {"how many rows with rate between 1 and 5", "1"},
+                                        {"how many rows with rate between -10 and 0.1", "1"},
+                                        {"average rate by port where average rate is between 0.1 and 2", "Cork 0.008; Oslo 0.002"}}) {
+    const workflow::Turn turn = ask(session, question);
+    ASSERT_EQ(outcome(turn), "AMBIGUOUS") << question;
+    EXPECT_EQ(answer(session, turn.options.at(0).question), meant) << question;
+  }
+  EXPECT_EQ(answer(session, "how many rows with rate under -5"), "1");
+  EXPECT_EQ(answer(session, "how many rows with rate over 0"), "4");
+  EXPECT_EQ(answer(session, "how many rows with rate over 0.1"), "1");
+}
+
+TEST(Defaults, ABinWidthThatDoesNotFitItsColumnIsNotDropped) {
+  const std::string csv = "port,fare\nOslo,€4\nCork,€12\nRiga,€13\n";
+  EXPECT_EQ(answer(csv, "count by fare in bins of €10"), "0 1; 10 2");
+  EXPECT_NE(turn_on(csv, "count by fare in bins of 10%").status(), workflow::Status::answered);
+}
+
+TEST(Defaults, AStockIsKnownByItsNameWhateverItsUnit) {
+  const auto two_months_of = [](std::string_view heading) {
+    return fmt("date,{}\n2025-01-31,300\n2025-02-28,420\n", heading);
+  };
+  for (const char* stock : {"mrr", "subscribers", "on hand", "stock value", "inventory qty", "closing cash", "assets",
+                            "accounts receivable", "active users"}) {
+    EXPECT_EQ(answer(two_months_of(stock), fmt("total {}", stock)), "AMBIGUOUS") << stock;
+    EXPECT_EQ(answer(two_months_of(stock), fmt("total {} in February 2025", stock)), "420") << stock;
+  }
+  for (const char* movement : {"new mrr", "churned subscribers", "stock sold", "closing costs"})
+    EXPECT_EQ(answer(two_months_of(movement), fmt("total {}", movement)), "720") << movement;
+}
+
+TEST(Defaults, AStockIsKnownByItsTablesDate) {
+  for (const char* date : {"Snapshot Date", "as_of_date", "As at"}) {
+    const std::string csv = fmt("{},reserved,units sold\n2025-01-31,30,4\n2025-02-28,42,5\n", date);
+    EXPECT_EQ(answer(csv, "total reserved"), "AMBIGUOUS") << date;
+    EXPECT_EQ(answer(csv, "total reserved in February 2025"), "42") << date;
+    EXPECT_EQ(answer(csv, "total units sold"), "9") << date;
+  }
+  // One date stamps an export, and makes no history.
+  EXPECT_EQ(answer("as of,order date,amount\n2025-03-01,2025-01-31,30\n2025-03-01,2025-02-28,42\n", "total amount"), "72");
 }
 
 TEST(Defaults, AStockIsNotSummedOverTimeUnasked) {

@@ -1,10 +1,12 @@
 // Gives each measure its function and its rows.
 #include <algorithm>
-
 #include <utility>
+
 #include "catalog/routes.h"
 #include "core/enums.h"
 #include "language/draft.h"
+#include "language/rule.h"
+#include "plan/columns.h"
 #include "plan/walk.h"
 
 namespace crossfoot::language {
@@ -359,13 +361,12 @@ Result<> bind_measures(Draft& draft) {
     draft.ranked = TRY(measure_position(draft, *request.ranking->measure));
   for (const Having& having : request.thresholds) {
     const std::int64_t position = TRY(measure_position(draft, having.measure));
+    if (mixes_scales(having.bounds) &&
+        plan::columns_of({.measures = {draft.call.measures[position]}}, draft.model())[0].unit == catalog::Unit::percent)
+      return misreading();
     for (const auto& [comparator, number] : having.bounds.limits) {
       const auto value = as_figure(number, draft.call.measures[position], draft.model());
       if (!value) return misreading();
-      // Of percentages, the 1 of "between 1 and 5" is a fraction and the 5 is not.
-      const Number& first = having.bounds.limits.front().second;
-      if (number.values[0] > first.values[0] && *value < as_figure(first, draft.call.measures[position], draft.model()))
-        return misreading();
       draft.call.having.push_back({position, comparator, *value});
     }
   }

@@ -66,10 +66,9 @@ const Rule rules[] = {
     {"weight band", "Attribute bins", [](const Matched& m) { return binned(m.at<Attribute>(0), {}); }},
     {"weight in bins of 5", "Attribute comma? in_bins_of Number",
      [](const Matched& m) {
-       return m.at<Number>(3).values.size() == 1
-                  ? binned(m.at<Attribute>(0),
-                           as_stored(m.at<Number>(3).values[0], m.at<Number>(3).mark, *m.at<Attribute>(0).field))
-                  : Produced();
+       const auto& said = m.at<Number>(3);
+       const auto width = as_stored(said.values[0], said.mark, *m.at<Attribute>(0).field);
+       return width && said.values.size() == 1 ? binned(m.at<Attribute>(0), width) : Produced();
      }},
     {"depot and month", "Group comma? and Group",
      [](const Matched& m) -> Produced {

@@ -162,6 +162,15 @@ Resolution Interpreter::resolve_as_written(std::string_view question, Date today
             .doubt = doubt};
   }
 
+  if (const auto wording = rivals.empty() ? with_percent_signs(question, parse) : std::nullopt) {
+    if (auto options = parts_->offers(*wording, parts_->parser.parse(*wording, today, previous)); !options.empty()) {
+      for (Offer& option : options) option.senses.clear();
+      return {.state = State::ambiguous,
+              .message = "With no % sign, a number up to 1 may be a percentage or a fraction. Is this what you meant?",
+              .options = std::move(options)};
+    }
+  }
+
   Resolution refusal =
       !rivals.empty() && !rivals.front().plan ? refusal_for(rivals.front().plan.error()) : refuse(question, parse);
   if (refusal.state == State::unsafe) return refusal;

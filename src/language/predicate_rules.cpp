@@ -21,15 +21,8 @@ std::optional<Predicate> has_values(const Attribute& attribute, const Values& va
   return Predicate{{plan::InSet{attribute.ref(), values.values}}, form, values.joined_by_and};
 }
 
-// Of percentages, "between 1 and 5" would take one as a fraction and the other as a percentage.
-bool mixes_scales(const Field& field, const Number& number) {
-  const auto is_fraction = [](const Decimal& value) { return value > Decimal{0} && value <= Decimal{1}; };
-  return field.unit == catalog::Unit::percent && number.mark.empty() &&
-         std::ranges::any_of(number.values, is_fraction) && std::ranges::max(number.values) > Decimal{1};
-}
-
 std::optional<Predicate> has_numbers(const Attribute& attribute, const Number& number) {
-  if (!attribute.field->is_number() || mixes_scales(*attribute.field, number)) return std::nullopt;
+  if (!attribute.field->is_number() || (attribute.field->unit == catalog::Unit::percent && mixes_scales(number))) return std::nullopt;
   plan::InSet set{attribute.ref()};
   for (const Decimal& value : number.values) {
     const auto stored = as_stored(value, number.mark, *attribute.field);
@@ -52,11 +45,7 @@ std::optional<Predicate> has_text(const Attribute& attribute, const Text& text, 
 }
 
 std::optional<Predicate> within(const Attribute& attribute, const Bounds& bounds) {
-  Number unmarked;
-  for (const auto& [comparator, number] : bounds.limits) {
-    if (number.mark.empty()) unmarked.values.append_range(number.values);
-  }
-  if (mixes_scales(*attribute.field, unmarked)) return std::nullopt;
+  if (attribute.field->unit == catalog::Unit::percent && mixes_scales(bounds)) return std::nullopt;
   Predicate all{.is_of_rows = attribute.is_owned, .is_verbal = attribute.is_verb};
   for (const auto& [comparator, number] : bounds.limits) {
     const auto equal = has_numbers(attribute, number);

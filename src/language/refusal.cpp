@@ -1,9 +1,9 @@
 #include "language/refusal.h"
 
 #include <algorithm>
+#include <map>
 #include <ranges>
 
-#include <map>
 #include "language/english.h"
 
 namespace crossfoot::language {
@@ -144,6 +144,22 @@ std::optional<Resolution> refuse_unsafe(const Parse& parse, catalog::Policy poli
     return refusal;
   }
   return std::nullopt;
+}
+
+std::optional<std::string> with_percent_signs(std::string_view question, const Parse& parse) {
+  const auto holds_percentages = [](const Item& item) {
+    const Leaf& leaf = item.leaves[0];
+    return (leaf.field != nullptr && leaf.field->unit == catalog::Unit::percent) ||
+           (leaf.metric != nullptr && leaf.metric->unit == catalog::Unit::percent);
+  };
+  if (std::ranges::none_of(parse.leaves, holds_percentages)) return std::nullopt;
+  std::string wording(question);
+  for (const Token& token : parse.tokens | std::views::reverse) {
+    const auto value = token.kind == Token::Kind::number ? Decimal::parse(token.text) : std::nullopt;
+    if (value && *value <= Decimal{1} && !trim(question.substr(token.end)).starts_with('%'))
+      wording.insert(token.end, "%");
+  }
+  return wording == question ? std::nullopt : std::optional(wording);
 }
 
 Strings nearest_wordings(std::string_view question, const Parse& parse) {

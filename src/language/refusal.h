@@ -15,6 +15,9 @@ std::optional<Resolution> refuse_unsafe(const Parse& parse, catalog::Policy poli
 
 Resolution refuse(std::string_view question, const Parse& parse);
 
+// Where the question names percentages, it with "%" after each bare number of at most 1. Empty if there is none.
+std::optional<std::string> with_percent_signs(std::string_view question, const Parse& parse);
+
 // The question without its unknown words, then without more and more of its end.
 Strings nearest_wordings(std::string_view question, const Parse& parse);
 

@@ -1,10 +1,25 @@
 #include "language/rule.h"
 
 #include <algorithm>
+#include <cmath>
+
 #include "language/english.h"
 #include "plan/walk.h"
 
 namespace crossfoot::language {
+namespace {
+
+// "Over 5" is over 5% and "over 0.5" is over a half. But "over 1" may be either, as may "over 0.5" where no value
+// reaches a half.
+std::optional<Decimal> unsigned_percentage(const Decimal& value, const catalog::Field& field) {
+  const double size = std::abs(value.to_double());
+  if (size > 1) return value.shifted(-2);
+  const double largest =
+      std::max(std::abs(as_double(field.min).value_or(1)), std::abs(as_double(field.max).value_or(1)));
+  return size < 1 && size <= largest ? std::optional(value) : std::nullopt;
+}
+
+}  // namespace
 
 Predicate both(const Predicate& a, const Predicate& b) {
   if (plan::is_always(a.condition) || plan::is_always(b.condition)) return plan::is_always(a.condition) ? b : a;
@@ -15,8 +30,7 @@ Predicate both(const Predicate& a, const Predicate& b) {
 
 std::optional<Decimal> as_stored(const Decimal& value, std::string_view mark, const catalog::Field& field) {
   const bool holds_fractions = field.unit == catalog::Unit::percent;
-  // Of a column of percentages, "over 5" is over 5%.
-  if (mark.empty()) return holds_fractions && value > Decimal{1} ? value.shifted(-2) : value;
+  if (mark.empty()) return holds_fractions ? unsigned_percentage(value, field) : value;
   if (mark != "%") {
     const bool is_that_currency =
         field.currency_sign.empty() ? !holds_fractions && field.currency_field.empty() : field.currency_sign == mark;
@@ -26,6 +40,21 @@ std::optional<Decimal> as_stored(const Decimal& value, std::string_view mark, co
   const bool within_one = as_double(field.min) >= -1.0 && as_double(field.max) <= 1.0;
   if (holds_fractions || (within_one && !says_percent)) return value.shifted(-2);
   return says_percent && !within_one ? std::optional(value) : std::nullopt;
+}
+
+bool mixes_scales(const Number& number) {
+  const auto is_percentage = [](const Decimal& value) { return std::abs(value.to_double()) > 1; };
+  const auto is_fraction = [&](const Decimal& value) { return value.units != 0 && !is_percentage(value); };
+  return number.mark.empty() && std::ranges::any_of(number.values, is_fraction) &&
+         std::ranges::any_of(number.values, is_percentage);
+}
+
+bool mixes_scales(const Bounds& bounds) {
+  Number unmarked;
+  for (const auto& [comparator, number] : bounds.limits) {
+    if (number.mark.empty()) unmarked.values.append_range(number.values);
+  }
+  return mixes_scales(unmarked);
 }
 
 std::optional<std::int64_t> as_rank(const Number& number) {
