@@ -146,12 +146,13 @@ TEST(Defaults, NoUnitIsInvented) {
 TEST(Defaults, ASmallNumberAgainstPercentagesIsAskedAbout) {
   const auto session =
       Sandbox({{"records.csv", "port,rate\nOslo,0.2%\nCork,0.8%\nRiga,3%\nBari,12%\nVigo,-7%\n"}}).open();
-  for (const auto& [question, meant] : {std::pair{"how many rows with rate over 1", "2"},
-                                        {"how many rows with rate over 0.5", "3"},
-                                        {"how many rows with rate under -1", "1"},
-                                        {"how many rows with rate between 1 and 5", "1"},
-                                        {"how many rows with rate between -10 and 0.1", "1"},
-                                        {"average rate by port where average rate is between 0.1 and 2", "Cork 0.008; Oslo 0.002"}}) {
+  for (const auto& [question, meant] :
+       {std::pair{"how many rows with rate over 1", "2"},
+        {"how many rows with rate over 0.5", "3"},
+        {"how many rows with rate under -1", "1"},
+        {"how many rows with rate between 1 and 5", "1"},
+        {"how many rows with rate between -10 and 0.1", "1"},
+        {"average rate by port where average rate is between 0.1 and 2", "Cork 0.008; Oslo 0.002"}}) {
     const workflow::Turn turn = ask(session, question);
     ASSERT_EQ(outcome(turn), "AMBIGUOUS") << question;
     EXPECT_EQ(answer(session, turn.options.at(0).question), meant) << question;
@@ -188,7 +189,8 @@ TEST(Defaults, AStockIsKnownByItsTablesDate) {
     EXPECT_EQ(answer(csv, "total units sold"), "9") << date;
   }
   // One date stamps an export, and makes no history.
-  EXPECT_EQ(answer("as of,order date,amount\n2025-03-01,2025-01-31,30\n2025-03-01,2025-02-28,42\n", "total amount"), "72");
+  EXPECT_EQ(answer("as of,order date,amount\n2025-03-01,2025-01-31,30\n2025-03-01,2025-02-28,42\n", "total amount"),
+            "72");
 }
 
 TEST(Defaults, AStockIsNotSummedOverTimeUnasked) {
@@ -200,6 +202,22 @@ TEST(Defaults, AStockIsNotSummedOverTimeUnasked) {
   const std::string monthly = "date,headcount\n2025-01-31,30\n2025-02-28,31\n2025-03-31,33\n";
   EXPECT_EQ(answer(monthly, "total headcount in 2025"), "AMBIGUOUS");
   EXPECT_EQ(answer(monthly, "total headcount in March 2025"), "33");
+}
+
+TEST(Defaults, AStockIsOfferedAtItsLatestDateFirst) {
+  for (const char* csv : {"port,year,headcount\nOslo,2020,30\nCork,2020,4\nOslo,2021,32\nCork,2021,7\n",
+                          "port,date,headcount\nOslo,2025-01-31,30\nCork,2025-01-31,4\n"
+                          "Oslo,2025-02-28,32\nCork,2025-02-28,7\n"}) {
+    const auto session = Sandbox({{"records.csv", csv}}).open();
+    for (const auto& [question, latest, summed] : {std::tuple{"total headcount", "39", "73"},
+                                                   {"total headcount in Cork", "7", "11"},
+                                                   {"headcount by port", "Oslo 32; Cork 7", "Oslo 62; Cork 11"}}) {
+      const workflow::Turn turn = ask(session, question);
+      ASSERT_EQ(outcome(turn), "AMBIGUOUS") << question;
+      EXPECT_EQ(answer(session, turn.options.at(0).question), latest) << question;
+      EXPECT_EQ(answer(session, turn.options.at(1).question), summed) << question;
+    }
+  }
 }
 
 TEST(Defaults, AVerbNamesItsDate) {

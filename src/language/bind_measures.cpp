@@ -34,38 +34,6 @@ bool groups_are_rows(const Draft& draft, const std::string& entity) {
   });
 }
 
-// Whether the question keeps each of the field's dates, months or years to a figure of its own.
-bool keeps_apart(const Draft& draft, const Field& time) {
-  constexpr auto days_in = std::to_array({1, 7, 31, 92, 366});
-  const double spacing = as_date(time.min) ? 1.2 * (as_date(time.max)->days - as_date(time.min)->days) /
-                                                 static_cast<double>(time.distinct - 1)
-                         : time.is_year()  ? 366
-                                           : 31;
-  const auto splits = [&](const Key& key) {
-    if (key.subject || key.part || (key.attribute && key.attribute->field != &time)) return false;
-    return key.grain ? days_in.at(static_cast<std::size_t>(*key.grain)) <= spacing : !time.is_date() || spacing > 27;
-  };
-  const auto pins = [&](const Step& filter) {
-    const auto* set = std::get_if<plan::InSet>(&filter.predicate.condition.node);
-    const auto* period = std::get_if<plan::InPeriod>(&filter.predicate.condition.node);
-    if (set != nullptr) return set->field.id == time.id && set->values.size() == 1;
-    return period != nullptr && period->from && period->until && period->until->days - period->from->days <= spacing;
-  };
-  return std::ranges::any_of(draft.request.groups, splits, &Split::key) ||
-         std::ranges::any_of(draft.request.steps, pins);
-}
-
-// In a table of named things, a date is a fact about each; in any other, it says when a level was taken.
-bool adds_levels_over_time(const Draft& draft, const Field& level) {
-  const catalog::Entity& entity = draft.model().entity(level.entity);
-  if (!level.is_level || (!entity.label_fields.empty() &&
-                          (!entity.key.empty() || draft.model().field(entity.label_fields.front()).unique)))
-    return false;
-  return std::ranges::any_of(draft.model().fields_of(level.entity), [&](const Field* time) {
-    return (time->role == Role::time || !time->label_order.empty()) && time->distinct > 1 && !keeps_apart(draft, *time);
-  });
-}
-
 // `stated` is the function of the measure before: "average fare and tip".
 Function bare_function(Draft& draft, const Term& term, const Field& field, std::optional<Function> stated) {
   const Request& request = draft.request;
@@ -245,7 +213,7 @@ Result<plan::Measure> bind_term(Draft& draft, const Term& term, std::optional<Fu
       aggregate.function == Function::sum && !term.spelt_out ? &draft.model().field(aggregate.field->id) : nullptr;
   draft.guess_if(summed != nullptr && summed->role == Role::non_additive && summed->type != catalog::Type::integer &&
                  as_double(summed->max) <= 1.0);
-  draft.guess_if(summed != nullptr && adds_levels_over_time(draft, *summed));
+  if (summed != nullptr) review_sum(draft, *summed);
   // "Highest fare by depot" may ask which depot takes the most.
   if (term.form == Term::Form::peak && !std::ranges::all_of(draft.request.groups, &Split::each))
     draft.guess_if(draft.model().field(aggregate.field->id).role == Role::additive);
@@ -362,7 +330,8 @@ Result<> bind_measures(Draft& draft) {
   for (const Having& having : request.thresholds) {
     const std::int64_t position = TRY(measure_position(draft, having.measure));
     if (mixes_scales(having.bounds) &&
-        plan::columns_of({.measures = {draft.call.measures[position]}}, draft.model())[0].unit == catalog::Unit::percent)
+        plan::columns_of({.measures = {draft.call.measures[position]}}, draft.model())[0].unit ==
+            catalog::Unit::percent)
       return misreading();
     for (const auto& [comparator, number] : having.bounds.limits) {
       const auto value = as_figure(number, draft.call.measures[position], draft.model());

@@ -22,7 +22,8 @@ std::optional<Predicate> has_values(const Attribute& attribute, const Values& va
 }
 
 std::optional<Predicate> has_numbers(const Attribute& attribute, const Number& number) {
-  if (!attribute.field->is_number() || (attribute.field->unit == catalog::Unit::percent && mixes_scales(number))) return std::nullopt;
+  if (!attribute.field->is_number() || (attribute.field->unit == catalog::Unit::percent && mixes_scales(number)))
+    return std::nullopt;
   plan::InSet set{attribute.ref()};
   for (const Decimal& value : number.values) {
     const auto stored = as_stored(value, number.mark, *attribute.field);

@@ -89,7 +89,8 @@ std::span<const Rule> comparison_rules();
 
 // Both hold.
 Predicate both(const Predicate& a, const Predicate& b);
-// As the field stores it. Empty where that cannot be known: "10%" of a column with no unit, "$5" of one in euros, "1" of percentages.
+// As the field stores it. Empty where that cannot be known: "10%" of a column with no unit, "$5" of one in euros, "1"
+// of percentages.
 std::optional<Decimal> as_stored(const Decimal& value, std::string_view mark, const catalog::Field& field);
 // Of percentages, "between 0.1 and 5" would take one as a fraction and the other as a percentage.
 bool mixes_scales(const Number& number);
