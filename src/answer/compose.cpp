@@ -52,7 +52,7 @@ class Composer {
     return {kind, kind == Kind::name ? column.name : display(draft_.rows[cell.row][cell.column], column), cell};
   }
 
-  void add_sentence(Cell cell, std::string opening, std::string_view ending) {
+  void add_sentence(Cell cell, std::string opening, std::string_view closing) {
     std::vector<Piece>& pieces = draft_.claims.emplace_back().pieces;
     const auto words = [&](std::string text) { pieces.push_back({Kind::words, std::move(text)}); };
     words(std::move(opening));
@@ -68,10 +68,17 @@ class Composer {
       if (!speaks_for_itself) pieces.push_back(cell_piece(Kind::name, {cell.row, label})), words(" ");
       pieces.push_back(cell_piece(Kind::label, {cell.row, label}));
     }
-    words(std::string(ending));
+    words(std::string(closing));
   }
 
-  void state(Cell cell) { add_sentence(cell, "the ", "."); }
+  static std::string_view ending(bool is_tied) { return is_tied ? ", tied with others." : "."; }
+
+  [[nodiscard]] bool recurs(Cell cell) const {
+    const Value& figure = draft_.rows[cell.row][cell.column];
+    return std::ranges::count_if(draft_.rows, [&](const Row& row) { return agree(row[cell.column], figure); }) > 1;
+  }
+
+  void state(Cell cell, bool is_tied = false) { add_sentence(cell, "the ", ending(is_tied)); }
 
   // Says nothing where the rows at hand do not show it.
   void add_extreme(std::size_t column, bool highest) {
@@ -87,9 +94,8 @@ class Composer {
     const plan::Remainder& rest = evidence_.remainder;
     const Value left_out = rest.groups == 0 ? Value() : (highest ? rest.greatest : rest.least)[column - labels_];
     if (plan::holds(beats, left_out, figure)) return;
-    const auto ties = std::ranges::count_if(draft_.rows, [&](const Row& row) { return agree(row[column], figure); });
     add_sentence({*best, column}, highest ? "the highest " : "the lowest ",
-                 ties > 1 || agree(left_out, figure) ? ", tied with others." : ".");
+                 ending(recurs({*best, column}) || agree(left_out, figure)));
   }
 
   void add_extremes(std::size_t column) {
@@ -109,7 +115,8 @@ class Composer {
     const std::size_t known =
         std::ranges::find_if_not(draft_.rows, is_null, [&](const Row& row) { return row[column]; }) -
         draft_.rows.begin();
-    if (draft_.rows.size() > most_rows_quoted) return state({known % draft_.rows.size(), column});
+    const Cell first{known % draft_.rows.size(), column};
+    if (draft_.rows.size() > most_rows_quoted) return state(first, top && top->per.empty() && recurs(first));
     for (std::size_t row = 0; row < draft_.rows.size(); ++row) state({row, column});
   }
 
