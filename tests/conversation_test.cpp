@@ -63,6 +63,15 @@ TEST(FollowUps, CanAskOnlyForAnotherDrawing) {
   EXPECT_EQ(after({"as a pie chart"}), "UNRESOLVED");
 }
 
+TEST(FollowUps, DoNotAddAStockUpOverTimeUnasked) {
+  const Sandbox sandbox(
+      {{"crews.csv", "date,port,headcount\n2025-01-31,Oslo,30\n2025-02-28,Oslo,41\n2025-02-28,Cork,5\n"}});
+  EXPECT_EQ(Chat(sandbox).after({"headcount by month", "by quarter instead"}), "AMBIGUOUS");
+  EXPECT_EQ(Chat(sandbox).after({"headcount in February 2025", "what about 2025?"}), "AMBIGUOUS");
+  EXPECT_EQ(Chat(sandbox).after({"headcount by month", "by port instead", "1"}), "Oslo 41; Cork 5");
+  EXPECT_EQ(Chat(sandbox).after({"sum of headcount", "and in Oslo?"}), "71");
+}
+
 TEST(FollowUps, AreNotMadeOfNewQuestions) {
   EXPECT_EQ(after({"fare for Cork in 2025", "tip by vessel"}), "Ferry 19; Barge 12");
   EXPECT_EQ(after({"fare for Cork in 2025", "and how many trips are there?"}), "5");

@@ -177,7 +177,7 @@ TEST(Defaults, AStockIsKnownByItsNameWhateverItsUnit) {
     EXPECT_EQ(answer(two_months_of(stock), fmt("total {}", stock)), "AMBIGUOUS") << stock;
     EXPECT_EQ(answer(two_months_of(stock), fmt("total {} in February 2025", stock)), "420") << stock;
   }
-  for (const char* movement : {"new mrr", "churned subscribers", "stock sold", "closing costs"})
+  for (const char* movement : {"new mrr", "churned subscribers", "stock sold", "closing costs", "amount payable"})
     EXPECT_EQ(answer(two_months_of(movement), fmt("total {}", movement)), "720") << movement;
 }
 
@@ -217,7 +217,37 @@ TEST(Defaults, AStockIsOfferedAtItsLatestDateFirst) {
       EXPECT_EQ(answer(session, turn.options.at(0).question), latest) << question;
       EXPECT_EQ(answer(session, turn.options.at(1).question), summed) << question;
     }
+    EXPECT_EQ(answer(session, ask(session, "latest headcount by port").options.at(0).question), "Oslo 32; Cork 7");
   }
+}
+
+TEST(Defaults, AStocksDatesMakeNoTotal) {
+  const std::string csv = "date,port,headcount\n2025-01-01,Oslo,30\n2025-02-01,Oslo,41\n2025-02-01,Cork,5\n";
+  const std::string monthly = turn_on(csv, "headcount by month").text();
+  EXPECT_HAS(monthly, "46");
+  EXPECT_FALSE(monthly.contains("76") || monthly.contains("only part")) << monthly;
+  EXPECT_HAS(turn_on(csv, "headcount by port in February 2025").text(), "groups, the total headcount is 46.");
+  EXPECT_HAS(turn_on(csv, "sum of headcount").text(), "adds a stock up over time");
+  EXPECT_HAS(turn_on(csv, "average headcount").text(), "not of each date's total");
+  EXPECT_EQ(answer(csv, "average monthly headcount"), "38");
+  EXPECT_EQ(answer(csv, "running total of headcount by month"), "AMBIGUOUS");
+}
+
+TEST(Defaults, OneExtraStocktakeIsNotAddedToItsMonths) {
+  std::string csv = "date,headcount\n";
+  for (int month = 1; month <= 12; ++month) csv += fmt("2025-{:02}-28,30\n", month);
+  EXPECT_EQ(answer(csv, "headcount in June 2025"), "30");
+  csv += "2025-06-14,30\n";
+  EXPECT_EQ(answer(csv, "headcount by month"), "AMBIGUOUS");
+  EXPECT_EQ(answer(csv, "headcount in June 2025"), "AMBIGUOUS");
+  EXPECT_HAS(turn_on(csv, "headcount in June 2025 vs May 2025").options.at(0).question, "sum of headcount");
+}
+
+TEST(Defaults, OneRowDoesNotSpeakForAllThatShareTheLatestDate) {
+  std::string csv = "port,date\nOslo,2025-01-31\nOslo,2025-01-30\n";
+  for (const char* port : {"Oslo", "Cork", "Riga", "Bari", "Vigo", "Kiel"}) csv += fmt("{},2025-02-28\n", port);
+  EXPECT_HAS(turn_on(csv, "which port has the latest date").text(), "tied with others.");
+  EXPECT_FALSE(turn_on(csv + "Cork,2025-03-01\n", "top 5 ports by latest date").text().contains("tied with others."));
 }
 
 TEST(Defaults, AVerbNamesItsDate) {

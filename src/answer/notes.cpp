@@ -7,6 +7,7 @@
 #include "answer/narrator.h"
 #include "plan/binding.h"
 #include "plan/budget.h"
+#include "plan/stocks.h"
 #include "plan/walk.h"
 
 namespace crossfoot::answer {
@@ -91,7 +92,7 @@ class NoteWriter {
     if (call_.shape == plan::Shape::rows) return note_rows_listed();
     const std::int64_t groups = std::ssize(draft_.rows) + evidence_.remainder.groups;
     if (plan::is_measure<plan::Arithmetic>(call_.measures.front()) || draft_.rows.empty() || groups < 2 ||
-        evidence_.remainder.too_small > 0)
+        evidence_.remainder.too_small > 0 || plan::takes_stock(call_, model_))
       return;
     const Value overall = Figures(plan_, evidence_).overall(plan_.expansion().figures.front());
     const auto is_in_currencies = [&](const plan::Term& term) { return plan::is_in_currencies(model_, term); };
@@ -112,6 +113,15 @@ class NoteWriter {
     if (matching == 1) return add("this is the only matching row.");
     const Fact listed = named("rows listed", whole(std::ssize(draft_.rows)));
     add({"this lists ", listed, " of the ", named("rows", whole(matching)), " matching rows."});
+  }
+
+  void note_stocks() {
+    if (draft_.rows.empty()) return;
+    if (plan::adds_stock_over_time(call_, model_))
+      add({"this adds a stock up over time, so what stays from one date to the next is counted again."});
+    const auto shares_dates = [&](const Field* time) { return time->distinct < model_.entity(time->entity).rows; };
+    if (std::ranges::any_of(plan::stock_times(call_, model_, plan::Function::mean), shares_dates))
+      add({"the average is of rows, and not of each date's total."});
   }
 
   void note_small_groups() {
@@ -221,7 +231,7 @@ class NoteWriter {
 
   void note_partial_buckets(Date today) {
     const auto series = std::ranges::find_if(call_.breakdowns, plan::is_by<plan::ByGrain>);
-    if (series == call_.breakdowns.end() || draft_.lists_rows) return;
+    if (series == call_.breakdowns.end() || draft_.lists_rows || plan::takes_stock(call_, model_)) return;
     const std::size_t label = series - call_.breakdowns.begin();
     const catalog::TimeUnit unit = plan::unit_of(std::get<plan::ByGrain>(series->by));
     const plan::InPeriod period = plan::period_of(call_, series->field).value_or(plan::InPeriod{});
@@ -273,6 +283,7 @@ void add_notes(Draft& draft, const plan::ApprovedPlan& plan, const Findings& fin
   writer.note_small_groups();
   if (draft.rows.empty() && findings.evidence.remainder.too_small > 0) return;
   writer.note_overall();
+  writer.note_stocks();
   writer.note_left_out();
   writer.note_partial_buckets(today);
   writer.note_moves();

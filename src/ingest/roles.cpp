@@ -186,7 +186,8 @@ void choose_event_time(Draft& draft) {
         !table.words().empty() && !name.words().empty() && name.words().front().starts_with(table.words().back());
     const bool is_transaction = name.words().size() > 1 && Name(name.words().front()).is("transaction") &&
                                 name.words().front() != "date" && name.words().front() != "shipment";
-    const int merit = is_plain ? 5 : is_own ? 4 : is_transaction ? 3 : name.has("created") ? 2 : 1;
+    const bool dates_stock = name.has("snapshot_date") && field.distinct > 1;
+    const int merit = is_plain || dates_stock ? 5 : is_own ? 4 : is_transaction ? 3 : name.has("created") ? 2 : 1;
     tied = merit == best_merit || (tied && merit < best_merit);
     if (merit > best_merit) best = &field, best_merit = merit;
   }

@@ -91,7 +91,6 @@ Result<> bind_call(Draft& draft) {
   TRY(bind_measures(draft));
   TRY(bind_groups(draft));
   TRY(bind_filters(draft));
-  offer_latest_stock(draft);
   TRY(bind_comparisons(draft, part));
   if (!demanded.empty()) TRY(bind_demand(draft, demanded));
   if (draft.request.asks_whether != (draft.call.breakdowns.empty() && !draft.call.having.empty())) return misreading();

@@ -213,7 +213,8 @@ Result<plan::Measure> bind_term(Draft& draft, const Term& term, std::optional<Fu
       aggregate.function == Function::sum && !term.spelt_out ? &draft.model().field(aggregate.field->id) : nullptr;
   draft.guess_if(summed != nullptr && summed->role == Role::non_additive && summed->type != catalog::Type::integer &&
                  as_double(summed->max) <= 1.0);
-  if (summed != nullptr) review_sum(draft, *summed);
+  draft.attempt.says_total |= summed != nullptr && summed->is_level;
+  draft.attempt.says_latest |= term.is_latest;
   // "Highest fare by depot" may ask which depot takes the most.
   if (term.form == Term::Form::peak && !std::ranges::all_of(draft.request.groups, &Split::each))
     draft.guess_if(draft.model().field(aggregate.field->id).role == Role::additive);

@@ -3,7 +3,6 @@
 #pragma once
 
 #include <map>
-#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -42,6 +41,8 @@ struct Attempt {
   std::map<std::string, std::string> dates;      // see Reading
   std::vector<Key> echoes;                       // nouns that must turn up in the plan
   bool is_guess = false;                         // only ever offered
+  bool says_total = false;                       // of a stock, and not "sum of"
+  bool says_latest = false;                      // of a stock
   int fallbacks = 0;                             // see Reading
 };
 
@@ -49,10 +50,9 @@ struct Draft {
   Request request;
   Attempt& attempt;
   plan::Call call;
-  std::int64_t ranked = 0;                      // the measure that a ranking goes by
-  std::map<Strings, plan::FieldRef> times;      // what unnamed_time has settled, by entities
-  bool shows_only_keys = false;                 // for a later call to be among
-  std::set<const catalog::Field*> stock_times;  // those that a stock would be added up over
+  std::int64_t ranked = 0;                  // the measure that a ranking goes by
+  std::map<Strings, plan::FieldRef> times;  // what unnamed_time has settled, by entities
+  bool shows_only_keys = false;             // for a later call to be among
 
   [[nodiscard]] const catalog::Model& model() const { return attempt.context.model; }
   [[nodiscard]] catalog::Policy policy() const { return attempt.context.policy; }
@@ -106,10 +106,8 @@ Result<plan::Condition> with_dates(Draft& draft, plan::Condition condition, cons
 Result<plan::Measure> with_dates(Draft& draft, plan::Measure measure);
 // Notes, or makes a guess of, what the call's use of time leaves open.
 void review_time(Draft& draft);
-// Makes a guess of a sum that adds a stock up over time.
-void review_sum(Draft& draft, const catalog::Field& summed);
-// Where the question says nothing of time, the first reading of such a sum is the stock at its latest date.
-void offer_latest_stock(Draft& draft);
+// Makes a guess of a call that adds a stock up over time. If it names no time, the first reading is of the latest.
+Result<> review_stocks(Draft& draft, const plan::Plan* previous);
 // Null unless it is an aggregate or a metric.
 plan::Condition* own_filter(plan::Measure& measure);
 // A copy that takes in only the rows that meet the condition.

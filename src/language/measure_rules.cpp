@@ -1,7 +1,7 @@
 // What is to be computed.
 #include <algorithm>
-
 #include <utility>
+
 #include "catalog/routes.h"
 #include "language/english.h"
 #include "language/rule.h"
@@ -285,6 +285,16 @@ const Rule rules[] = {
        return attribute.field->role == Role::time && !attribute.is_verb
                   ? one(term_of(m.meaning<Function>(0), attribute, Term::Form::peak))
                   : Produced();
+     }},
+    {"latest headcount", "peak_time Attribute",
+     [](const Matched& m) -> Produced {
+       const auto& attribute = m.at<Attribute>(1);
+       if (m.meaning<Function>(0) != Function::max || !attribute.field->is_level ||
+           attribute.field->role != Role::additive)
+         return {};
+       Term term = term_of(Function::sum, attribute);
+       term.is_latest = true;
+       return one(term);
      }},
     {"90th percentile of fare", "Number ordinal percentile of? Attribute",
      [](const Matched& m) -> Produced {

@@ -163,6 +163,7 @@ struct Measure {
     bool is_amount = false;    // "the most fares", "number of fares"
     bool is_of_rows = false;   // "trip fare"
     bool is_single = false;    // "the highest single fare"
+    bool is_latest = false;    // "the latest headcount"
     bool is_unspoken = false;  // the amount that a plural such as "payments" may stand for
 
     bool is_operand = false;  // it took in a filter, and may only be one

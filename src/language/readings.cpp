@@ -43,6 +43,7 @@ Result<plan::Plan> bind_request(Draft& draft, const Occasion& occasion) {
   if (occasion.previous == nullptr && (draft.request.refers_back || draft.request.tweak))
     return fail(ErrorCode::unknown_id, "That goes on from another question, and Crossfoot has none that it fits.");
   TRY(occasion.previous != nullptr ? bind_follow_up(draft, *occasion.previous) : bind_call(draft));
+  TRY(review_stocks(draft, occasion.previous));
   for (plan::Call& call : draft.attempt.earlier) settle_routes(draft, call);
   settle_routes(draft, draft.call);
   auto plan = checked(draft);

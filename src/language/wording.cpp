@@ -9,6 +9,7 @@
 #include "language/spelling.h"
 #include "plan/binding.h"
 #include "plan/columns.h"
+#include "plan/stocks.h"
 #include "plan/walk.h"
 
 namespace crossfoot::language {
@@ -229,8 +230,9 @@ class Writer {
         aggregate.function == plan::Function::count_distinct && field.id == model_.entity(field.entity).key) {
       return fmt("number of {}{}", things(field.entity), own_filter);
     }
-    const bool says_sum =
-        aggregate.function == plan::Function::sum && (style_ != Style::natural || field.name.starts_with(words));
+    const bool is_no_total = field.is_level && !plan_.analysis && plan::adds_stock_over_time(call_, model_);
+    const bool says_sum = aggregate.function == plan::Function::sum &&
+                          (style_ != Style::natural || field.name.starts_with(words) || is_no_total);
     const std::string function = says_sum                                      ? "sum of"
                                  : aggregate.function == plan::Function::count ? "number of known"
                                                                                : words;
