@@ -233,6 +233,19 @@ TEST(Defaults, AStocksDatesMakeNoTotal) {
   EXPECT_EQ(answer(csv, "running total of headcount by month"), "AMBIGUOUS");
 }
 
+TEST(Defaults, AStockIsAnalysedThroughTimeWithoutATotal) {
+  std::string csv = "date,headcount\n";
+  for (int month = 0; month < 24; ++month)
+    csv += fmt("{}-{:02}-01,{}\n", 2023 + month / 12, month % 12 + 1, 500 + month % 2);
+  const std::string forecast =
+      turn_on(csv, "forecast of total headcount by month from 1 Jan 2025 to 31 Mar 2025").text();
+  EXPECT_HAS(forecast, "for Mar 2025 is 50");
+  EXPECT_FALSE(forecast.contains("1,50")) << forecast;
+  const workflow::Turn trend = turn_on(csv, "is headcount trending up");
+  ASSERT_EQ(trend.options.size(), 1);
+  EXPECT_EQ(trend.options[0].question, "trend test of sum of headcount");
+}
+
 TEST(Defaults, OneExtraStocktakeIsNotAddedToItsMonths) {
   std::string csv = "date,headcount\n";
   for (int month = 1; month <= 12; ++month) csv += fmt("2025-{:02}-28,30\n", month);

@@ -7,6 +7,7 @@
 #include "analysis/units.h"
 #include "plan/analyses.h"
 #include "plan/frames.h"
+#include "plan/stocks.h"
 #include "plan/walk.h"
 
 namespace crossfoot::analysis {
@@ -47,7 +48,8 @@ Result<History> read_history(Inquiry& inquiry, const plan::Call& call, const pla
     const bool has_any = std::ranges::any_of(group.parts, [](const plan::Parts& parts) { return parts.rows > 0; });
     if (has_any && as_date(group.labels[0])) figures.emplace(*as_date(group.labels[0]), group.figures[0]);
   }
-  const bool is_level = std::ranges::any_of(plan::terms_of(all, model), &plan::Term::is_level);
+  const bool is_level =
+      std::ranges::any_of(plan::terms_of(all, model), &plan::Term::is_level) || plan::takes_stock(all, model);
   const bool starts_at_zero = plan::adds_up(all.measures[0], model, true) && !is_level;
   // Orders add up over days, though they are counted distinctly; buyers do not.
   const bool adds_up =

@@ -8,6 +8,7 @@
 #include "plan/analyses.h"
 #include "plan/cadence.h"
 #include "plan/frames.h"
+#include "plan/stocks.h"
 
 namespace crossfoot::analysis {
 namespace {
@@ -103,12 +104,13 @@ Result<Forecast> look_ahead(Inquiry& inquiry) {
   const plan::ByGrain grain = std::get<plan::ByGrain>(asked.by);
   const Grain cadence = plan::cadence_of(inquiry.model(), call, asked.field);
   const bool is_balance = is_closing_balance(inquiry);
+  const bool adds_up =
+      plan::adds_up(call.measures[0], inquiry.model(), true) && !plan::adds_stock_over_time(call, inquiry.model());
   std::vector<plan::ByGrain> steps;
   for (const Grain finer : {Grain::day, Grain::week, Grain::month}) {
     const plan::ByGrain step{finer, grain.fiscal && finer == Grain::month};
     const bool suits = cadence == Grain::week ? finer == cadence : finer >= cadence && finer != Grain::week;
-    if (!suits || finer >= grain.grain || !(is_balance || plan::adds_up(call.measures[0], inquiry.model(), true)))
-      continue;
+    if (!suits || finer >= grain.grain || !(is_balance || adds_up)) continue;
     plan::Call by_step = call;
     by_step.breakdowns[0].by = step;
     by_step.where = plan::without_periods(call.where);

@@ -24,7 +24,7 @@ std::optional<plan::Condition> at_latest_time(const Draft& draft) {
 }  // namespace
 
 Result<> review_stocks(Draft& draft, const plan::Plan* previous) {
-  const Attempt& attempt = draft.attempt;
+  Attempt& attempt = draft.attempt;
   const auto adds_over_time = [&](const plan::Call& call) { return plan::adds_stock_over_time(call, draft.model()); };
   const bool is_unasked =
       attempt.says_total || (previous != nullptr && std::ranges::none_of(previous->calls, adds_over_time));
@@ -33,7 +33,8 @@ Result<> review_stocks(Draft& draft, const plan::Plan* previous) {
   draft.guess_if(is_doubtful);
   const auto latest = is_doubtful ? at_latest_time(draft) : std::nullopt;
   if (!latest) return attempt.says_latest ? misreading() : Result<>();
-  if (attempt.says_latest || draft.either()) draft.call.where = plan::all_of(draft.call.where, *latest);
+  attempt.is_at_latest = attempt.says_latest || draft.either();
+  if (attempt.is_at_latest) draft.call.where = plan::all_of(draft.call.where, *latest);
   return {};
 }
 

@@ -20,7 +20,9 @@ class Times {
   void add() {
     const std::string_view kind = cues_.filled.kind;
     const auto lift_with = [&](bool (Times::*lift)(const Call&, const Reading&)) {
-      for_each_reading(candidates_, cues_, std::bind_front(lift, this));
+      for_each_reading(candidates_, cues_, [&](const Call& call, const Reading& reading) {
+        return !reading.is_at_latest && (this->*lift)(call, reading);
+      });
     };
     if (kind == "anomalies") lift_with(&Times::anomalies);
     if (kind == "forecast") lift_with(&Times::forecast);

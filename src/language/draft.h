@@ -43,6 +43,7 @@ struct Attempt {
   bool is_guess = false;                         // only ever offered
   bool says_total = false;                       // of a stock, and not "sum of"
   bool says_latest = false;                      // of a stock
+  bool is_at_latest = false;                     // see Reading
   int fallbacks = 0;                             // see Reading
 };
 

@@ -283,6 +283,7 @@ class Weigher {
     const bool has_suggestion = reading.has_suggestion();
     reading.functions = attempt.functions;
     reading.dates = attempt.dates;
+    reading.is_at_latest = attempt.is_at_latest;
     if (reading.plan) {
       const auto used = ids_used(*reading.plan, context_.model);
       if (!accounts_for_words(cover, attempt, used) || borrows_adjective(reading, request, context_.model) ||

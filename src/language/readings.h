@@ -26,6 +26,7 @@ struct Reading {
   std::map<std::string, std::string> dates;      // guessed for tables with no evident one, by table
   bool overrides_metric = false;                 // it filters or splits by what a metric's own filter tests
   bool says_list = false;
+  bool is_at_latest = false;  // it takes a stock at its latest date, which no word names
 
   [[nodiscard]] bool has_suggestion() const {
     return std::ranges::contains(leaves, Leaf::Match::suggested, &Leaf::match);
