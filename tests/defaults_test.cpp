@@ -250,10 +250,17 @@ TEST(Defaults, OneExtraStocktakeIsNotAddedToItsMonths) {
   std::string csv = "date,headcount\n";
   for (int month = 1; month <= 12; ++month) csv += fmt("2025-{:02}-28,30\n", month);
   EXPECT_EQ(answer(csv, "headcount in June 2025"), "30");
+  // After a missing month, and on another day of the month.
+  EXPECT_EQ(answer(csv + "2026-02-28,31\n", "headcount in February 2026"), "31");
+  EXPECT_EQ(answer(csv + "2026-01-30,32\n", "headcount in January 2026"), "32");
   csv += "2025-06-14,30\n";
   EXPECT_EQ(answer(csv, "headcount by month"), "AMBIGUOUS");
   EXPECT_EQ(answer(csv, "headcount in June 2025"), "AMBIGUOUS");
   EXPECT_HAS(turn_on(csv, "headcount in June 2025 vs May 2025").options.at(0).question, "sum of headcount");
+  // Fewer dates than months, but two in one.
+  const std::string irregular = "date,headcount\n2024-12-31,30\n2025-06-14,31\n2025-06-28,32\n";
+  EXPECT_EQ(answer(irregular, "headcount by month"), "AMBIGUOUS");
+  EXPECT_EQ(answer(irregular, "headcount on 28 June 2025"), "32");
 }
 
 TEST(Defaults, OneRowDoesNotSpeakForAllThatShareTheLatestDate) {

@@ -118,7 +118,7 @@ class NoteWriter {
   void note_stocks() {
     if (draft_.rows.empty()) return;
     if (plan::adds_stock_over_time(call_, model_))
-      add({"this adds a stock up over time, so what stays from one date to the next is counted again."});
+      add({"a figure that spans several dates adds a stock up over time, so what stays is counted again."});
     const auto shares_dates = [&](const Field* time) { return time->distinct < model_.entity(time->entity).rows; };
     if (std::ranges::any_of(plan::stock_times(call_, model_, plan::Function::mean), shares_dates))
       add({"the average is of rows, and not of each date's total."});

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "catalog/routes.h"
+#include "plan/cadence.h"
 #include "plan/walk.h"
 
 namespace crossfoot::plan {
@@ -31,18 +32,21 @@ bool refers_to(const FieldRef& ref, const Field& time) {
   return ref.id == time.id || (ref.id == event_time_id && time.is_date());
 }
 
-// The longest unit of which the field's span has enough to give each date its own.
+// The longest unit that holds at most one of the field's dates, as far as their number and their ends tell.
 std::optional<Grain> step_of(const Field& time) {
   if (!as_date(time.min)) return std::nullopt;
+  if (const Grain cadence = cadence_of(time); cadence > Grain::day) return cadence;
+  // Last working days have no cadence, but are as many as their months. A few irregular dates may be so by chance.
+  const bool count_tells = time.distinct == 2 || time.distinct >= 6;
   for (const auto& [grain, days] : {std::pair{Grain::year, 365.25},
                                     {Grain::quarter, 91.31},
                                     {Grain::month, 30.44},
                                     {Grain::week, 7},
                                     {Grain::day, 1}}) {
     const int span = as_date(time.max)->start_of(grain).days - as_date(time.min)->start_of(grain).days;
-    if (std::lround(span / days) + 1 >= time.distinct) return grain;
+    if (count_tells && std::lround(span / days) + 1 == time.distinct) return grain;
   }
-  return std::nullopt;
+  return time.type == catalog::Type::date ? std::optional(Grain::day) : std::nullopt;
 }
 
 // Whether the groups or the filter keep each of the field's values to a figure of its own.
