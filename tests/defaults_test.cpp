@@ -233,6 +233,16 @@ TEST(Defaults, AStocksDatesMakeNoTotal) {
   EXPECT_EQ(answer(csv, "running total of headcount by month"), "AMBIGUOUS");
 }
 
+TEST(Defaults, AStockThatWasNotTakenIsNotZero) {
+  const std::string csv =
+      "date,headcount,hires count\n2025-01-01,30,1\n2025-02-01,33,2\n2025-04-01,40,3\n2025-05-01,50,4\n";
+  EXPECT_EQ(answer(csv, "headcount and hires count by month"),
+            "2025-01-01 30 1; 2025-02-01 33 2; 2025-03-01 - 0; 2025-04-01 40 3; 2025-05-01 50 4");
+  EXPECT_EQ(answer(csv, "headcount growth month over month"),
+            "2025-01-01 30 -; 2025-02-01 33 0.1; 2025-03-01 - -; 2025-04-01 40 -; 2025-05-01 50 0.25");
+  EXPECT_EQ(answer(csv, "which month had the lowest headcount"), "2025-01-01 30");
+}
+
 TEST(Defaults, AStockIsAnalysedThroughTimeWithoutATotal) {
   std::string csv = "date,headcount\n";
   for (int month = 0; month < 24; ++month)

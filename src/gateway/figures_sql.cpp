@@ -50,7 +50,7 @@ Expr FigureWriter::of_input(std::size_t position) const {
   const PartsOf<Expr>& parts = grouping_.parts.at(position);
   const Expr has_rows = sql::apply(Op::greater, {parts.rows, sql::constant(0)});
   Expr figure = parts.figure;
-  if (input.term.snapshot) {
+  if (input.term.snapshot || input.takes_stock) {
     figure = only_if(has_rows, figure);
   } else if (input.starts_at_zero() &&
              !(groups_have_rows_ && input.is_plain() && plan::is_always(input.term.aggregate.where))) {

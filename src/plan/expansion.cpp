@@ -7,6 +7,7 @@
 #include "plan/normal_form.h"
 #include "plan/pointers.h"
 #include "plan/small_groups.h"
+#include "plan/stocks.h"
 #include "plan/walk.h"
 
 namespace crossfoot::plan {
@@ -54,6 +55,9 @@ class Expander {
   Result<Figure> of_term(const Term& term, const Moves& moves) {
     const auto& field = term.aggregate.field;
     Input input{.term = term, .floats = field && bind_field(model_, term, *field)->field->type == catalog::Type::real};
+    input.takes_stock =
+        term.metric == nullptr &&
+        takes_stock({.measures = {{term.aggregate}}, .breakdowns = call_.breakdowns, .where = call_.where}, model_);
     if (term.is_moved() || !moves.empty()) input.frame = TRY(frame_of(model_, call_, term, moves, as_of_));
     Figure made{Figure::Of{add(input)}};
     const auto accumulates = [](const Move& move) {
@@ -208,7 +212,7 @@ class Expander {
 
 }  // namespace
 
-bool Input::starts_at_zero() const { return plan::starts_at_zero(function()) && !term.snapshot; }
+bool Input::starts_at_zero() const { return plan::starts_at_zero(function()) && !term.snapshot && !takes_stock; }
 
 bool Expansion::floats(const Figure& figure) const {
   return match(

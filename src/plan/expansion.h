@@ -15,6 +15,7 @@ struct Input {
   std::optional<Frame> frame;
   std::optional<std::size_t> inner;  // a support whose figures it aggregates, in place of rows
   bool floats = false;               // its values are in floating point
+  bool takes_stock = false;          // each group has a stock at one time, which is unknown where none was taken
 
   [[nodiscard]] Function function() const { return term.aggregate.function; }
   [[nodiscard]] bool is_plain() const { return !frame && !inner; }
