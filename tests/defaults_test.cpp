@@ -1,5 +1,6 @@
 // The defaults of docs/questions.md, each on a few rows whose answer can be worked out by eye.
 #include <nlohmann/json.hpp>
+#include <ranges>
 #include <set>
 
 #include "support/fixtures.h"
@@ -271,6 +272,44 @@ TEST(Defaults, OneExtraStocktakeIsNotAddedToItsMonths) {
   const std::string irregular = "date,headcount\n2024-12-31,30\n2025-06-14,31\n2025-06-28,32\n";
   EXPECT_EQ(answer(irregular, "headcount by month"), "AMBIGUOUS");
   EXPECT_EQ(answer(irregular, "headcount on 28 June 2025"), "32");
+}
+
+TEST(Defaults, AStockIsReadByItsOwnDatesHoweverRegularTheyLook) {
+  const auto on = [](const Strings& dates) {
+    std::string csv = "date,headcount\n";
+    for (const auto& [place, date] : std::views::enumerate(dates)) csv += fmt("{},{}\n", date, 30 + place);
+    return csv;
+  };
+  // As many dates as months, or weeks, from the first to the last.
+  const std::string months = on({"2025-01-31", "2025-02-28", "2025-03-14", "2025-03-31", "2025-05-31", "2025-06-30"});
+  EXPECT_EQ(answer(months, "headcount in March 2025"), "AMBIGUOUS");
+  EXPECT_EQ(answer(months, "headcount by month"), "AMBIGUOUS");
+  EXPECT_EQ(answer(on({"2025-01-06", "2025-01-13", "2025-01-15", "2025-01-27"}), "headcount by week"), "AMBIGUOUS");
+  // A week may hold the end of one month and the start of the next.
+  const std::string edges = on({"2025-03-31", "2025-04-01", "2025-05-30"});
+  EXPECT_EQ(answer(edges, "headcount by week"), "AMBIGUOUS");
+  EXPECT_EQ(answer(edges, "headcount by month"), "2025-03-01 30; 2025-04-01 31; 2025-05-01 32");
+  EXPECT_EQ(answer(on({"2025-01-09 08:00", "2025-02-20 17:30", "2025-07-03 12:00"}), "headcount in February 2025"),
+            "31");
+  EXPECT_EQ(answer(on({"2025-01-01 08:00", "2025-01-01 17:30", "2025-01-03 12:00"}), "headcount on 1 January 2025"),
+            "AMBIGUOUS");
+}
+
+TEST(Defaults, AStocksDatesAreJudgedByTheModelsCalendar) {
+  const auto under = [](const std::string& calendar, const std::string& rows, const std::string& question) {
+    const Sandbox sandbox(
+        {{"records.csv", "date,headcount\n" + rows}, {"crossfoot.yaml", "version: 1\ncalendar: " + calendar}});
+    return answer(sandbox.open(), question);
+  };
+  const std::string weekend = "2025-03-02,30\n2025-03-03,31\n";
+  EXPECT_EQ(under("{week_start: monday}", weekend, "headcount by week"), "2025-02-24 30; 2025-03-03 31");
+  EXPECT_EQ(under("{week_start: sunday}", weekend, "headcount by week"), "AMBIGUOUS");
+  const std::string years = "2024-12-31,30\n2025-03-31,31\n";
+  EXPECT_EQ(under("{fiscal: {start_month: july}}", years, "headcount by year"), "2024-01-01 30; 2025-01-01 31");
+  EXPECT_EQ(under("{fiscal: {start_month: july}}", years, "headcount by fiscal year"), "AMBIGUOUS");
+  const std::string late = "2025-01-31 23:30,30\n2025-02-27 12:00,31\n";
+  EXPECT_EQ(under("{time_zone: Europe/London, timestamps: utc}", late, "headcount in February 2025"), "31");
+  EXPECT_EQ(under("{time_zone: Europe/Madrid, timestamps: utc}", late, "headcount in February 2025"), "AMBIGUOUS");
 }
 
 TEST(Defaults, OneRowDoesNotSpeakForAllThatShareTheLatestDate) {

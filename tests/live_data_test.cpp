@@ -202,6 +202,16 @@ TEST_F(LivePostgresql, ABalanceThatIsLoadedTwiceIsNotDoubled) {
   EXPECT_EQ(answer(open(), "funds"), "100000");
 }
 
+TEST_F(LivePostgresql, AStocktakeThatIsAddedLaterIsNotAddedToItsMonth) {
+  execute(
+      "CREATE TABLE staffing AS SELECT DATE '2026-01-31' + i % 3 * 28 AS snapshot_date, 1 AS headcount FROM "
+      "generate_series(1, 100002) i");
+  const Session session = open();
+  EXPECT_EQ(answer(session, "headcount in February 2026"), "33334");
+  execute("INSERT INTO staffing VALUES ('2026-02-14', 5)");
+  EXPECT_EQ(answer(session, "headcount in February 2026"), "AMBIGUOUS");
+}
+
 TEST_F(LivePostgresql, DeclaredKeysMatchAsTheyDoInSql) {
   execute(
       "CREATE TABLE depots (depot_code char(6) PRIMARY KEY, zone text); INSERT INTO depots VALUES ('aB', 'East'), "

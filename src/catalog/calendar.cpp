@@ -78,6 +78,10 @@ Timestamp Calendar::to_local(Timestamp stored) const {
   return {stored.micros + (stores_utc ? zone->get_info(to_chrono(stored)).offset.count() * micros_per_second : 0)};
 }
 
+void Calendar::make_local(Value& cell) const {
+  if (auto* moment = std::get_if<Timestamp>(&cell)) *moment = to_local(*moment);
+}
+
 Timestamp Calendar::to_stored(Timestamp local) const {
   if (!stores_utc) return local;
   const chrono::local_time<chrono::microseconds> clock{chrono::microseconds(local.micros)};

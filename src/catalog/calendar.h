@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "core/date.h"
+#include "core/value.h"
 
 namespace crossfoot::catalog {
 
@@ -56,6 +57,8 @@ struct Calendar {
   // first.
   [[nodiscard]] Timestamp to_local(Timestamp stored) const;
   [[nodiscard]] Timestamp to_stored(Timestamp local) const;
+  // Leaves all but a timestamp as it is.
+  void make_local(Value& cell) const;
   // The offset on `first`, then each change up to `last`.
   [[nodiscard]] std::vector<ClockChange> clock_changes(Date first, Date last) const;
   // On the zone's clock, else the machine's.

@@ -8,6 +8,17 @@
 
 namespace crossfoot::catalog {
 
+void Field::keep_stock_dates(const Table& rows) {
+  stock_dates.clear();
+  for (const Row& row : rows) stock_dates.push_back(row.at(0));
+  std::ranges::sort(stock_dates, is_less);
+}
+
+bool may_date_stocks(const Field& time, std::span<const Field> others) {
+  return time.is_date() && time.distinct > 1 && time.distinct <= max_indexed_labels &&
+         std::ranges::any_of(others, [&](const Field& other) { return other.is_level && other.entity == time.entity; });
+}
+
 void Model::seal() {
   field_positions.clear();
   Sha256 meaning;

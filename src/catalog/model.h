@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -80,6 +81,7 @@ struct Field {
   Strings labels;       // every text value, or none if there are too many
   Strings label_order;  // for month and weekday names
   Strings void_labels;  // statuses that say cancelled, returned or the like
+  Row stock_dates;      // every (local) value in order, if its table has a stock and they are few enough
 
   std::optional<OpenChoice> open;
   Misfits misfits;
@@ -91,6 +93,8 @@ struct Field {
   [[nodiscard]] bool is_row_number() const {
     return expression && std::holds_alternative<Expression::Position>(expression->node);
   }
+  // Takes one value to a row, in any order.
+  void keep_stock_dates(const Table& rows);
 };
 
 struct Entity {
@@ -163,5 +167,8 @@ struct Policy {
 
 // Columns with at most this many text values have them in `labels`.
 constexpr std::int64_t max_indexed_labels = 5000;
+
+// Whether the field is one to have `stock_dates`. Its table's fields must be among the others.
+bool may_date_stocks(const Field& time, std::span<const Field> others);
 
 }  // namespace crossfoot::catalog

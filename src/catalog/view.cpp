@@ -40,6 +40,7 @@ void forget_rows(Field& field) {
   field.unique = false;
   field.min = field.max = {};
   field.labels.clear();
+  field.stock_dates.clear();
   field.misfits = {};
   make_general(field.open, field.name);
 }

@@ -28,6 +28,7 @@ std::int64_t as_count(const Value& value);
 
 // Numbers compare with numbers and times with times; other mixtures, and nulls, are unordered.
 std::partial_ordering compare(const Value& a, const Value& b);
+inline bool is_less(const Value& a, const Value& b) { return std::is_lt(compare(a, b)); }
 // Equality, allowing for the order in which floating-point numbers were added up. `slack` is absolute.
 bool agree(const Value& a, const Value& b, double slack = 0);
 // Exact where both are decimals. A null counts as nothing.

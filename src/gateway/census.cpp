@@ -33,7 +33,8 @@ std::vector<Expr> surprises_in(const Field& field) {
   return tests;
 }
 
-// Columns whose labels are fetched together. They come here, since a label sent as a parameter would be in the receipt.
+// Columns whose labels, or dates of a stock, are fetched together. They come here, since a label sent as a parameter
+// would be in the receipt.
 struct Pass {
   std::vector<const Field*> fields;
   std::size_t combinations = 1;
@@ -42,7 +43,8 @@ struct Pass {
 bool has_known_labels(const Row& row, const std::vector<const Field*>& fields) {
   return std::ranges::all_of(std::views::zip(fields, row), [](const auto& both) {
     const auto& [field, label] = both;
-    return is_null(label) || std::ranges::binary_search(field->labels, to_text(label));
+    return is_null(label) || (field->is_date() ? std::ranges::binary_search(field->stock_dates, label, is_less)
+                                               : std::ranges::binary_search(field->labels, to_text(label)));
   });
 }
 
@@ -94,8 +96,8 @@ std::vector<Premise> census_of(const catalog::Entity& entity, const std::set<std
         (field.hidden && catalog::is_filtered(model, entity.id)))
       continue;
     surprises.append_range(surprises_in(field));
-    if (field.labels.empty()) continue;
-    const std::size_t values = field.labels.size() + 1;
+    if (field.labels.empty() && field.stock_dates.empty()) continue;
+    const std::size_t values = field.labels.size() + field.stock_dates.size() + 1;
     if (!passes.back().fields.empty() && passes.back().combinations * values > most_combinations) passes.emplace_back();
     passes.back().fields.push_back(&field);
     passes.back().combinations *= values;

@@ -115,9 +115,7 @@ Result<> Gateway::prepare(Request& request, const Cancellation& cancellation) co
 Result<std::vector<Table>> Gateway::execute(const backend::Batch& batch, const Cancellation& cancellation) const {
   std::vector<Table> tables = TRY(backend_->run(batch, time_limit_, cancellation));
   if (!model_->calendar.stores_utc) return tables;
-  for (Value& cell : tables | std::views::join | std::views::join) {
-    if (auto* moment = std::get_if<Timestamp>(&cell)) *moment = model_->calendar.to_local(*moment);
-  }
+  for (Value& cell : tables | std::views::join | std::views::join) model_->calendar.make_local(cell);
   return tables;
 }
 

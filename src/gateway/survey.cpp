@@ -18,14 +18,17 @@ using sql::Op;
 
 Expr column_of(const Field& field) { return sql::column(field.entity, field.column); }
 
-Result<> gather_labels(Field& field, const Gateway& gateway) {
+Result<Table> values_of(const Field& field, const Gateway& gateway) {
   const Expr value = column_of(field);
-  const sql::Select labels{.outputs = {{value, "label"}},
-                           .from = {field.entity, field.entity},
-                           .where = sql::apply(Op::is_not_null, {value}),
-                           .group_by_first = 1};
+  return gateway.fetch({.outputs = {{value, "label"}},
+                        .from = {field.entity, field.entity},
+                        .where = sql::apply(Op::is_not_null, {value}),
+                        .group_by_first = 1});
+}
+
+Result<> gather_labels(Field& field, const Gateway& gateway) {
   field.labels.clear();
-  for (const Row& row : TRY(gateway.fetch(labels))) field.labels.push_back(to_text(row[0]));
+  for (const Row& row : TRY(values_of(field, gateway))) field.labels.push_back(to_text(row[0]));
   std::ranges::sort(field.labels);
   return {};
 }
@@ -51,6 +54,8 @@ Result<> measure(catalog::Entity& entity, const std::vector<Field*>& fields, con
     field->max = cells[3];
     if (field->type == Type::text && field->distinct <= catalog::max_indexed_labels)
       TRY(gather_labels(*field, gateway));
+    if (catalog::may_date_stocks(*field, gateway.model().fields))
+      field->keep_stock_dates(TRY(values_of(*field, gateway)));
     // Both were found among all rows.
     const auto is_absent = [&](const std::string& label) { return !std::ranges::binary_search(field->labels, label); };
     std::erase_if(field->void_labels, is_absent);

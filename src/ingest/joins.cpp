@@ -81,7 +81,8 @@ Result<Matches> count_matches(const Draft& draft, const Field& from, const Field
   const sql::Expr is_found = sql::apply(Op::in_query, {value, {sql::Subquery{keys}}});
   const Row counts = TRY(probe({.outputs = {{sql::folded(sql::Fold::count, {value}), "present"},
                                             {sql::folded(sql::Fold::count_rows, {}, is_found), "found"}},
-                                .from = {draft.some_rows(), "t"}}));
+                                .from = {draft.some_rows(), "t"}}))
+                         .at(0);
   return Matches{as_count(counts[0]), as_count(counts[1])};
 }
 
@@ -222,7 +223,7 @@ Result<bool> lead_to_same_rows(const catalog::Model& model, const catalog::Join&
                    sql::apply(Op::not_true, {sql::apply(Op::equal, {sql::column(near, key), sql::column(far, key)})})});
   const auto count = probe(differing);
   if (!count && is_too_costly(count.error())) return false;
-  return as_count(TRY(count).at(0)) == 0;
+  return as_count(TRY(count).at(0).at(0)) == 0;
 }
 
 }  // namespace

@@ -18,6 +18,7 @@
 #include "ingest/roles.h"
 #include "ingest/same_header.h"
 #include "ingest/source_files.h"
+#include "ingest/stock_dates.h"
 #include "ingest/table_builder.h"
 #include "ingest/vocabulary.h"
 #include "sql/render.h"
@@ -62,9 +63,9 @@ Result<std::vector<RawTable>> read_files(const fs::path& source, const std::vect
 }
 
 Probe probe_of(backend::Workbench& bench) {
-  return [&](const sql::Select& select) -> Result<Row> {
+  return [&](const sql::Select& select) {
     const auto [text, parameters] = sql::render({{}, select}, sql::duckdb_dialect());
-    return TRY(bench.query(text, parameters)).at(0);
+    return bench.query(text, parameters);
   };
 }
 
@@ -85,6 +86,7 @@ Result<std::vector<Draft>> build_tables(const std::vector<RawTable>& tables, Wor
   for (Draft& draft : drafts) {
     TRY(profile(draft, workspace));
     assign_roles(draft);
+    TRY(list_stock_dates(draft, probe_of(workspace.bench)));
     TRY(mark_repeated_amounts(draft, probe_of(workspace.bench)));
   }
   return drafts;

@@ -8,8 +8,7 @@
 
 namespace crossfoot::ingest {
 
-// For a select that gives one row.
-using Probe = std::function<Result<Row>(const sql::Select&)>;
+using Probe = std::function<Result<Table>(const sql::Select&)>;
 
 // Of a warehouse, which may well answer a smaller question.
 inline bool is_too_costly(const Error& error) {

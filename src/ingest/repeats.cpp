@@ -88,7 +88,7 @@ Result<> mark_repeated_amounts(Draft& draft, const Probe& probe) {
     if (field.role == Role::additive && field.distinct >= 2) amounts.push_back(&field);
   }
   for (const auto some : std::span(amounts) | std::views::chunk(amounts_at_once)) {
-    const Row row = TRY(probe(groups_that_differ(draft, *id, some)));
+    const Row row = TRY(probe(groups_that_differ(draft, *id, some))).at(0);
     for (const auto& [amount, counts] : std::views::zip(some, row | std::views::chunk(2))) {
       // Two equal lines in a few orders may be chance, unless the name says whose amount it is.
       const std::int64_t convincing = Name(amount->heading).text().starts_with(noun) ? 1 : 8;

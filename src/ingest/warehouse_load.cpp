@@ -11,6 +11,7 @@
 #include "ingest/personal.h"
 #include "ingest/repeats.h"
 #include "ingest/roles.h"
+#include "ingest/stock_dates.h"
 #include "ingest/vocabulary.h"
 #include "ingest/warehouse_profile.h"
 
@@ -121,9 +122,8 @@ class Loader {
   }
 
   static Probe probe_of(Fetch fetch) {
-    return [fetch = std::move(fetch)](const sql::Select& select) -> Result<Row> {
-      return TRY(fetch({select})).front().at(0);
-    };
+    return
+        [fetch = std::move(fetch)](const sql::Select& select) -> Result<Table> { return TRY(fetch({select})).front(); };
   }
 
   // A limit alone does not lessen what BigQuery reads.
@@ -144,7 +144,8 @@ class Loader {
     sql::Schema own{{id, table}};
     draft.entity.rows = as_count(
         TRY(probe_of(fetch_from(own))({.outputs = {{sql::folded(sql::Fold::count_rows), "rows"}}, .from = {id, id}}))
-            .front());
+            .at(0)
+            .at(0));
     if (draft.entity.rows > sampled_rows) draft.sample = "_some_" + id;
     add_sample(draft, own);
     const Fetch fetch = fetch_from(own);
@@ -156,6 +157,7 @@ class Loader {
     TRY(done);
     assign_roles(draft);
     if (!draft.entity.key.empty()) table.key = std::ranges::find(draft.fields, draft.entity.key, &Field::id)->column;
+    TRY(list_stock_dates(draft, probe_of(fetch)));
     return mark_repeated_amounts(draft, probe_of(fetch));
   }
 

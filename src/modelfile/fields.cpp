@@ -206,6 +206,7 @@ void set_aside(Builder& builder, const std::string& id, const char* suffix) {
   derived.nulls = derived.distinct = 0;
   derived.min = derived.max = {};
   derived.labels.clear();
+  derived.stock_dates.clear();
 
   stored.id = stored.entity + "." + builder.unused_name(stored.entity, stored.column + "_as_stored");
   stored.hidden = true;

@@ -1,17 +1,16 @@
 #include "plan/stocks.h"
 
 #include <algorithm>
-#include <cmath>
-#include <utility>
+#include <array>
 
 #include "catalog/routes.h"
-#include "plan/cadence.h"
 #include "plan/walk.h"
 
 namespace crossfoot::plan {
 namespace {
 
 using catalog::Field;
+using catalog::TimeUnit;
 
 // In a table of named things, a date is a fact about each; in any other, it says when a stock was taken.
 bool lists_things(const catalog::Entity& entity, const catalog::Model& model) {
@@ -32,36 +31,39 @@ bool refers_to(const FieldRef& ref, const Field& time) {
   return ref.id == time.id || (ref.id == event_time_id && time.is_date());
 }
 
-// The longest unit that holds at most one of the field's dates, as far as their number and their ends tell.
-std::optional<Grain> step_of(const Field& time) {
-  if (!as_date(time.min)) return std::nullopt;
-  if (const Grain cadence = cadence_of(time); cadence > Grain::day) return cadence;
-  // Last working days have no cadence, but are as many as their months. A few irregular dates may be so by chance.
-  const bool count_tells = time.distinct == 2 || time.distinct >= 6;
-  for (const auto& [grain, days] : {std::pair{Grain::year, 365.25},
-                                    {Grain::quarter, 91.31},
-                                    {Grain::month, 30.44},
-                                    {Grain::week, 7},
-                                    {Grain::day, 1}}) {
-    const int span = as_date(time.max)->start_of(grain).days - as_date(time.min)->start_of(grain).days;
-    if (count_tells && std::lround(span / days) + 1 == time.distinct) return grain;
-  }
-  return time.type == catalog::Type::date ? std::optional(Grain::day) : std::nullopt;
+bool has_one_time_in_each(const Field& time, TimeUnit unit, const catalog::Calendar& calendar) {
+  if (unit.grain == Grain::day && time.type == catalog::Type::date) return true;
+  if (time.stock_dates.empty() || (unit.fiscal && !calendar.fiscal)) return false;
+  const auto bucket_of = [&](const Value& date) { return calendar.start_of(*as_date(date), unit); };
+  return std::ranges::adjacent_find(time.stock_dates, {}, bucket_of) == time.stock_dates.end();
+}
+
+// It must hold for every period of that kind, since a comparison reads earlier ones.
+bool has_one_time_in(const Field& time, const InPeriod& period, const catalog::Calendar& calendar) {
+  const auto holds_it = [&](TimeUnit unit) {
+    return has_one_time_in_each(time, unit, calendar) &&
+           period.until <= calendar.plus(calendar.start_of(*period.from, unit), 1, unit);
+  };
+  return period.from && period.until &&
+         std::ranges::any_of(
+             std::array{Grain::day, Grain::week, Grain::month, Grain::quarter, Grain::year},
+             [&](Grain grain) { return holds_it({grain}) || (grain >= Grain::month && holds_it({grain, true})); });
 }
 
 // Whether the groups or the filter keep each of the field's values to a figure of its own.
-bool keeps_apart(const Field& time, std::span<const Breakdown> groups, const Condition& where) {
-  const auto step = step_of(time);
+bool keeps_apart(const Field& time, std::span<const Breakdown> groups, const Condition& where,
+                 const catalog::Calendar& calendar) {
   const auto splits = [&](const Breakdown& group) {
     const auto* bucket = std::get_if<ByGrain>(&group.by);
-    return refers_to(group.field, time) && (bucket != nullptr ? bucket->grain <= step : is_by<ByValue>(group));
+    return refers_to(group.field, time) &&
+           (bucket != nullptr ? has_one_time_in_each(time, {bucket->grain, bucket->fiscal}, calendar)
+                              : is_by<ByValue>(group));
   };
   const auto pins = [&](const Condition& test) {
     if (tested_field(test) == nullptr || !refers_to(*tested_field(test), time)) return false;
     return match(test.node, [&]<class Test>(const Test& node) {
       if constexpr (std::same_as<Test, InSet>) return node.values.size() == 1;
-      if constexpr (std::same_as<Test, InPeriod>)
-        return step && node.from && node.until && node.until <= node.from->start_of(*step).plus(1, *step);
+      if constexpr (std::same_as<Test, InPeriod>) return has_one_time_in(time, node, calendar);
       if constexpr (requires { node.comparator; }) return node.comparator == Comparator::equal;
       return false;
     });
@@ -78,7 +80,7 @@ std::set<const Field*> stock_times(const Call& call, const catalog::Model& model
       const Field* stock = aggregate->field ? model.find_field(aggregate->field->id) : nullptr;
       if (stock == nullptr || !stock->is_level || aggregate->function != function) return;
       for (const Field* time : times_of(*stock, model)) {
-        if (!keeps_apart(*time, groups, all_of(call.where, aggregate->where))) times.insert(time);
+        if (!keeps_apart(*time, groups, all_of(call.where, aggregate->where), model.calendar)) times.insert(time);
       }
       return;
     }

@@ -150,9 +150,11 @@ Result<Declared> declare(const SessionOptions& options, const fs::path& path, bo
 
   catalog::Model& model = *own;
   for (catalog::Field& field : model.fields) {
-    for (Value* edge : {&field.min, &field.max}) {
-      if (auto* moment = std::get_if<Timestamp>(edge)) *moment = model.calendar.to_local(*moment);
-    }
+    model.calendar.make_local(field.min);
+    model.calendar.make_local(field.max);
+    for (Value& date : field.stock_dates) model.calendar.make_local(date);
+    // The hour that a clock change repeats is out of order.
+    std::ranges::sort(field.stock_dates, is_less);
   }
   const gateway::Gateway gateway(source.profiled, own, {}, options.time_limit);
   for (const Expectation& expected : applied.expectations) {
