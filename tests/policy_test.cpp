@@ -146,6 +146,18 @@ TEST(Roles, CannotReachASmallGroupThroughAnotherFigure) {
   EXPECT_EQ(answer(research, "average dose where member id is 4"), "");
 }
 
+TEST(Roles, HaveTheirStockJudgedByTheirOwnDates) {
+  const Sandbox sandbox(
+      {{"staff.csv",
+        "snapshot date,site,headcount\n2026-02-27,Ayr,11\n2026-03-31,Ayr,12\n2026-03-13,Rye,22\n2026-03-31,Rye,23\n"},
+       {"crossfoot.yaml",
+        "version: 1\npolicy:\n  version: a\n  roles:\n    north: {rows: {staff: site = 'Ayr'}}\n"
+        "    south: {rows: {staff: site = 'Rye'}}\n"}});
+  for (const auto& [role, expected] : {std::pair{"north", "12"}, {"south", "AMBIGUOUS"}, {"", "AMBIGUOUS"}})
+    EXPECT_EQ(answer(must(workflow::Session::open(as_role(sandbox, role))), "headcount in March 2026"), expected)
+        << role;
+}
+
 TEST(Roles, ComeOnlyFromTheAdapter) {
   EXPECT_EQ(answer(seen_by("desk"), "top 1 full name by takings"), "Ed Fox 64");
   workflow::SessionOptions insistent = as_role(clinic(), "north");
